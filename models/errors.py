@@ -1,0 +1,34 @@
+"""Errors whose message is meant for the user."""
+
+import importlib
+from types import ModuleType
+
+
+class ParyayError(Exception):
+    """Something the user can mend. The message is one line that names the cause."""
+
+
+class RecordError(ParyayError):
+    """One record can't be processed. A job rejects it and goes on.
+
+    `reason` is a short, fixed phrase to count by, such as "no words"; `detail` says which value.
+    """
+
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.detail}"
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Imports an optional dependency, or says how to install the extra that holds it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise ParyayError(
+            f"this needs the '{extra}' extra ({error}). "
+            f'In a clone of paryay, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,96 @@
+"""The records that go in and come out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+Label = Literal["P", "SP", "NP"]
+PassageKind = Literal["verbatim", "near-verbatim", "paraphrase"]
+
+LABELS: tuple[Label, ...] = ("P", "SP", "NP")
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Two texts to compare.
+
+    `language` is an ISO 639-1 code, detected if None. `label` is the known answer, for training.
+    `place` says where the record stood, such as "pairs.csv:17".
+    """
+
+    source: str
+    suspect: str
+    id: str = ""
+    language: str | None = None
+    label: Label | None = None
+    place: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One text of a corpus. `published` always has a time zone."""
+
+    id: str
+    text: str
+    language: str | None = None
+    published: datetime | None = None
+    url: str | None = None
+    outlet: str | None = None
+    place: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    """A record that was not processed.
+
+    `reason` and `detail` are those of a RecordError. `content` is the record's fields where they
+    could be read, else its raw text, so that it can be mended and replayed.
+    """
+
+    place: str
+    reason: str
+    detail: str
+    content: Mapping[str, object] | str
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """Reused text. Offsets count code points of the texts as given; ends are exclusive."""
+
+    source_start: int
+    source_end: int
+    suspect_start: int
+    suspect_end: int
+    kind: PassageKind
+    score: float
+    source_text: str
+    suspect_text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The verdict on a pair: paraphrase (P), semi-paraphrase (SP) or not a paraphrase (NP).
+
+    Attributes:
+        score: From 0 to 1; higher is closer.
+        measures: Similarities by name; None where one doesn't apply.
+        passages: The reused passages of a document pair. A pair judged whole has none.
+        reused_share: The share of the suspect inside passages; None for a pair judged whole.
+        level: The level of that share under a preset's rules, if one was chosen.
+        differences: What sets the meanings apart: "negation", "number" or "roles".
+        warnings: What a reviewer should know of the texts, such as hidden characters.
+    """
+
+    id: str
+    language: str
+    label: Label
+    score: float
+    model: str
+    measures: Mapping[str, float | None]
+    passages: tuple[Passage, ...] = ()
+    reused_share: float | None = None
+    level: int | None = None
+    differences: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    place: str = ""

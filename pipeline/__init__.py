@@ -1,0 +1,1 @@
+"""The jobs, the command line, the report and its server."""

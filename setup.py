@@ -1,0 +1,48 @@
+"""Installs the three layers under one namespace, so that Beam workers can't shadow them."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+LAYERS = ("models", "transforms", "pipeline")
+PACKAGES = find_packages(include=[pattern for name in LAYERS for pattern in (name, f"{name}.*")])
+DATA_SUFFIXES = ("toml", "tsv", "txt", "json", "md", "html", "css", "js")
+
+EXTRAS = {
+    "train": ["scikit-learn>=1.5"],
+    "gcp": ["apache-beam[gcp]"],
+    "crawl": ["trafilatura>=2.4", "warcio>=1.7"],
+    "documents": ["python-docx>=1.1", "pypdfium2>=4.30", "openpyxl>=3.1"],
+    "encoder": ["sentence-transformers>=3.0"],
+    "serve": ["fastapi>=0.115", "uvicorn>=0.30", "python-multipart>=0.0.18"],
+}
+EXTRAS["dev"] = [
+    *(package for extra in ("train", "crawl", "documents", "serve") for package in EXTRAS[extra]),
+    "httpx",
+    "hypothesis",
+    "mypy",
+    "pytest>=8",
+    "pytest-xdist",
+    "ruff",
+]
+
+setup(
+    name="paryay",
+    version="0.1.0",
+    description="Finds paraphrased and plagiarised text in Indian languages, on Apache Beam.",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    packages=[f"paryay.{name}" for name in PACKAGES],
+    package_dir={f"paryay.{name}": name for name in LAYERS},
+    package_data={"": ["py.typed", *(f"**/*.{suffix}" for suffix in DATA_SUFFIXES)]},
+    install_requires=[
+        "apache-beam>=2.76,<2.79",
+        "fastavro>=1.9",
+        "numpy>=2.0",
+        "rapidfuzz>=3.9",
+    ],
+    extras_require=EXTRAS,
+    entry_points={"console_scripts": ["paryay = paryay.pipeline.cli:main"]},
+)

@@ -1,0 +1,1 @@
+"""Beam transforms for your own pipelines."""
