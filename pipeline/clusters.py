@@ -1,0 +1,115 @@
+"""Readies a pipeline's options for Flink or Dataflow. An option that the user set is kept."""
+
+import argparse
+import contextlib
+import json
+import shutil
+import sysconfig
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from apache_beam.options.pipeline_options import (
+    FlinkRunnerOptions,
+    PipelineOptions,
+    PortableOptions,
+    SetupOptions,
+    StandardOptions,
+    WorkerOptions,
+)
+
+from ..models.errors import ParyayError
+from .wheel import pack_wheel
+
+_THIS_MACHINE = {"localhost", "127.0.0.1", "::1"}
+_FLINK_STREAM_DEFAULTS = {
+    # Without checkpoints a failure ends the job, and Kafka's offsets are never committed.
+    "checkpointing_interval": 10_000,
+    # A bundle holds the watermark back while it is open, once at each stage of the job.
+    "max_bundle_time_millis": 200,
+}
+
+
+class _FlinkJobOptions(PipelineOptions):
+    """Flags of Flink's runner that Beam declares in Java alone, so they'd pass for misspelt."""
+
+    @classmethod
+    def _add_argparse_args(cls, parser: argparse.ArgumentParser) -> None:
+        for number in (
+            "checkpointing_interval",
+            "checkpoint_timeout_millis",
+            "min_pause_between_checkpoints",
+            "number_of_execution_retries",
+            "execution_retry_delay",
+            "max_bundle_size",
+            "max_bundle_time_millis",
+        ):
+            parser.add_argument(f"--{number}", type=int)
+        for text in ("savepoint_path", "state_backend", "state_backend_storage_path"):
+            parser.add_argument(f"--{text}")
+        for switch in (
+            "externalized_checkpoints_enabled",
+            "retain_externalized_checkpoints_on_cancellation",
+            "allow_non_restored_state",
+        ):
+            parser.add_argument(f"--{switch}", action="store_true", default=None)
+
+
+@contextlib.contextmanager
+def prepare_for_cluster(options: PipelineOptions) -> Iterator[None]:
+    """Enter this before building the pipeline, and leave it once the job has been submitted."""
+    if "flink" in (options.view_as(StandardOptions).runner or "").lower():
+        _prepare_flink(options)
+    with tempfile.TemporaryDirectory(prefix="paryay-") as folder:
+        if _workers_lack_package(options):
+            setup = options.view_as(SetupOptions)
+            setup.extra_packages = [*(setup.extra_packages or []), str(pack_wheel(Path(folder)))]
+        yield
+
+
+def _prepare_flink(options: PipelineOptions) -> None:
+    flink = options.view_as(FlinkRunnerOptions)
+    jar = flink.flink_job_server_jar
+    if jar and "://" not in jar and not Path(jar).is_file():
+        raise ParyayError(f"--flink_job_server_jar: {jar} is not a file")
+    if options.view_as(StandardOptions).streaming:
+        job = options.view_as(_FlinkJobOptions)
+        for name, value in _FLINK_STREAM_DEFAULTS.items():
+            if getattr(job, name) is None:
+                setattr(job, name, value)
+    portable = options.view_as(PortableOptions)
+    if not portable.environment_type and _is_on_this_machine(flink.flink_master):
+        portable.environment_type = "PROCESS"
+    if portable.environment_type == "PROCESS":
+        if not portable.environment_config and not portable.environment_options:
+            portable.environment_config = json.dumps({"command": _worker_command()})
+        # A Python process uses one core, and Flink starts one for a whole task manager.
+        if portable.sdk_worker_parallelism == 1:
+            portable.sdk_worker_parallelism = max(flink.parallelism, 1)
+
+
+def _is_on_this_machine(master: str) -> bool:
+    if master in {"[auto]", "[local]"}:
+        return True
+    return urlsplit(master if "://" in master else f"//{master}").hostname in _THIS_MACHINE
+
+
+def _worker_command() -> str:
+    name = "paryay-worker"
+    command = shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name)
+    if not command:
+        raise ParyayError(f"{name} was not found: install paryay again")
+    return command
+
+
+def _workers_lack_package(options: PipelineOptions) -> bool:
+    """True for Beam's stock container; an image or process of the user's has it installed."""
+    setup, portable = options.view_as(SetupOptions), options.view_as(PortableOptions)
+    return not (
+        setup.setup_file
+        or any(Path(package).name.startswith("paryay-") for package in setup.extra_packages or [])
+        or options.view_as(WorkerOptions).sdk_container_image
+        or portable.environment_type in {"PROCESS", "EXTERNAL", "LOOPBACK"}
+        or portable.environment_config
+    )
