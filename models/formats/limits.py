@@ -1,0 +1,29 @@
+"""Bounds on what one input may cost. docs/inputs.md states them."""
+
+from ..errors import RecordError
+
+MB = 2**20
+
+# Two Malayalam theses of 100,000 words are 5 MB, or 11 MB in JSON with every letter escaped.
+MAX_RECORD_BYTES = 32 * MB
+# For files that are read whole. Most of a large PDF or Word file is pictures.
+MAX_FILE_BYTES = 256 * MB
+MAX_DEPTH = 64
+# Text packs about 5 to 1, and one line repeated about 300 to 1; a gzip bomb packs 1,000 to 1.
+MAX_UNPACK_RATIO = 500
+FREE_UNPACK_BYTES = 64 * MB
+
+
+def too_large(what: str = "a record", limit: int = MAX_RECORD_BYTES) -> RecordError:
+    return RecordError("too large", f"{what} may hold at most {limit // MB} MB")
+
+
+def too_deep() -> RecordError:
+    return RecordError("nested too deeply", f"a record may nest at most {MAX_DEPTH} levels")
+
+
+def check_unpacked(packed: int, unpacked: int) -> None:
+    if unpacked > max(FREE_UNPACK_BYTES, packed * MAX_UNPACK_RATIO):
+        raise RecordError(
+            "too large", f"the file unpacks to more than {MAX_UNPACK_RATIO} times its size"
+        )

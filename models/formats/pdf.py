@@ -1,0 +1,89 @@
+"""The text of a PDF, or the reason it can't be trusted.
+
+A PDF holds glyphs, not letters. Indic text often comes out in the order in which it is drawn, or
+with its conjuncts missing, and would then match nothing and pass for original.
+"""
+
+import json
+import re
+import subprocess
+import sys
+import unicodedata
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from ..errors import RecordError, import_extra
+
+MAX_SECONDS = 120
+# A cover, a signed certificate or a plate may be a picture; more than this is a scan.
+_MAX_PICTURE_SHARE = 0.25
+# A scan may still carry a page number or the scanner's name as text.
+_LEAST_PAGE_WORDS = 8
+_MAX_BROKEN_SHARE = 0.02
+_FULL_LINE = 0.7
+_SOFT_HYPHEN = re.compile("[\x02\ufffe](?:\r?\n)?")
+
+
+def pdf_text(data: bytes) -> str:
+    pages = _extract(data)
+    _check_scanned(pages)
+    text = "\n".join(_unwrap(_SOFT_HYPHEN.sub("", page["text"])) for page in pages)
+    check_extraction(text)
+    return text
+
+
+def _extract(data: bytes) -> list[dict[str, Any]]:
+    import_extra("pypdfium2", "documents")
+    command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_pages.py"))]
+    try:
+        done = subprocess.run(
+            command, input=data, capture_output=True, timeout=MAX_SECONDS, check=True
+        )
+    except subprocess.SubprocessError:
+        raise RecordError(
+            "damaged file",
+            f"not checked: the PDF could not be read within {MAX_SECONDS} s and 1 GB of memory",
+        ) from None
+    answer = json.loads(done.stdout)
+    if "password" in answer.get("error", ""):
+        raise RecordError("locked PDF", "not checked: the PDF has a password")
+    if "error" in answer:
+        raise RecordError("damaged file", f"not checked: {answer['error']}")
+    return list(answer["pages"])
+
+
+def _check_scanned(pages: list[dict[str, Any]]) -> None:
+    used = [page for page in pages if page["drawn"] or page["text"].strip()]
+    pictures = sum(page["drawn"] and len(page["text"].split()) < _LEAST_PAGE_WORDS for page in used)
+    if pictures > _MAX_PICTURE_SHARE * len(used):
+        raise RecordError(
+            "scanned PDF",
+            f"not checked: {pictures} of {len(used)} pages are pictures with no text; "
+            "run OCR on it first",
+        )
+
+
+def check_extraction(text: str) -> None:
+    words = Counter(text.split())
+    broken = sum(count for word, count in words.items() if _is_broken(word))
+    if broken > max(1, _MAX_BROKEN_SHARE * words.total()):
+        raise RecordError(
+            "damaged extraction",
+            f"not checked: {broken} of {words.total()} words have missing or misplaced letters, "
+            "as the PDF's fonts don't map to Unicode; use the original file, or run OCR on it",
+        )
+
+
+def _is_broken(word: str) -> bool:
+    kinds = [unicodedata.category(letter) for letter in word]
+    if len(word) > 1 and ("\ufffd" in word or not {"Cc", "Co", "Cn", "Cs"}.isdisjoint(kinds)):
+        return True
+    return kinds[0] in ("Mc", "Mn")
+
+
+def _unwrap(page: str) -> str:
+    """Joins the lines of a paragraph, since a line break would end a sentence."""
+    lines = [line.strip() for line in page.splitlines() if line.strip()]
+    full = _FULL_LINE * max(map(len, lines), default=0)
+    return "".join(line + (" " if len(line) >= full else "\n") for line in lines).strip()

@@ -1,0 +1,79 @@
+"""The flags that say how to read input, and the checks on it before any work starts."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from dataclasses import fields
+from importlib.util import find_spec
+
+from ..models.errors import ParyayError, import_extra
+from ..models.formats import ReadOptions, find_files
+from ..models.formats.kinds import EXTRAS
+from ..models.formats.streams import suffix_of
+
+_PAIR_COLUMNS = {"source": "the original text", "suspect": "the text to check", "label": "labels"}
+_DOCUMENT_COLUMNS = {"text": "a document's text", "date": "the date of publication"}
+
+
+def add_read_arguments(
+    parser: argparse.ArgumentParser, *, pairs: bool = True, documents: bool = True
+) -> None:
+    """Adds the flags for the kinds of record that a command reads."""
+    group = parser.add_argument_group(
+        "reading input",
+        "Columns are found under their usual names. Give a name, or a number from 1 in a table "
+        "with no header.",
+    )
+    columns = {
+        **(_PAIR_COLUMNS if pairs else {}),
+        **(_DOCUMENT_COLUMNS if documents else {}),
+        "id": "ids (default: the file and line)",
+    }
+    for field, content in columns.items():
+        group.add_argument(f"--{field}-column", metavar="NAME", help=f"the column of {content}")
+    group.add_argument("--encoding", help="of text files, such as windows-1252 (default: detected)")
+    if documents:
+        group.add_argument(
+            "--month-first", action="store_true", help="read 01/02/2024 as 2 January"
+        )
+
+
+def read_options(arguments: argparse.Namespace, *, require_label: bool = False) -> ReadOptions:
+    given = {**vars(arguments), "require_label": require_label}
+    return ReadOptions(**{f.name: given[f.name] for f in fields(ReadOptions) if f.name in given})
+
+
+def resolve_inputs(inputs: Sequence[str]) -> list[str]:
+    """Lists the files that a job will read.
+
+    Raises:
+        ParyayError: If an input names no file, or needs an extra that is not installed.
+    """
+    files = _match_anywhere(inputs) if any("://" in path for path in inputs) else find_files(inputs)
+    for path in files:
+        if "://" not in path and not os.path.isfile(path):
+            raise ParyayError(f"{path} is a pipe or a device; save its content to a file first")
+    for suffix, path in {suffix_of(path): path for path in files}.items():
+        if suffix in EXTRAS and find_spec(EXTRAS[suffix][0]) is None:
+            try:
+                import_extra(*EXTRAS[suffix])
+            except ParyayError as error:
+                raise ParyayError(f"{path}: {error}") from error
+    return files
+
+
+def _match_anywhere(inputs: Sequence[str]) -> list[str]:
+    from ..transforms.read import match_files
+
+    for path in inputs:
+        if path.startswith(("http://", "https://")):
+            raise ParyayError(f"web addresses are not fetched; download {path} first")
+        if path.startswith("gs://"):
+            import_extra("google.cloud.storage", "gcp")
+    try:
+        return match_files(list(inputs))
+    except ParyayError:
+        raise
+    except Exception as error:  # Each file system's client has errors of its own.
+        cause = " ".join(str(error).split())
+        raise ParyayError(f"can't list {', '.join(inputs)}: {cause}") from error
