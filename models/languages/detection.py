@@ -1,0 +1,42 @@
+"""The script settles the language, and common words do where languages share one."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from .codes import UNDETERMINED
+from .profile import Profile, profiles
+
+# Indian writing borrows English words freely, and English hardly any in an Indic script.
+_LATIN_WEIGHT = 0.3
+
+
+def detect_language(words: Sequence[str]) -> str:
+    """The best guess from normalised words, however few; "und" for a script with no profile."""
+    scripts: dict[str, float] = {}
+    for letter, count in Counter([word[0] for word in words]).items():
+        if script := _script(letter):
+            weight = _LATIN_WEIGHT if script == "LATIN" else 1
+            scripts[script] = scripts.get(script, 0) + weight * count
+    candidates = _written_in(max(scripts, key=scripts.__getitem__)) if scripts else {}
+    if len(candidates) < 2:
+        return next(iter(candidates), UNDETERMINED)
+    return max(candidates, key=lambda code: _evidence(candidates[code], words))
+
+
+@cache
+def _script(letter: str) -> str:
+    return "" if letter.isdigit() else unicodedata.name(letter, "").partition(" ")[0]
+
+
+@cache
+def _written_in(script: str) -> dict[str, Profile]:
+    return {code: each for code, each in profiles().items() if each.script.upper() == script}
+
+
+def _evidence(language: Profile, words: Sequence[str]) -> int:
+    return sum(
+        2 if word in language.common_words else word.endswith(language.common_endings)
+        for word in words
+    )

@@ -1,0 +1,70 @@
+"""Tells text that can't be checked, so that it never reads as "nothing copied"."""
+
+import re
+
+from ..errors import RecordError
+from .characters import HIDDEN
+from .tokenising import WORD
+
+_LOST_LETTERS = "\x00\ufffd\ue000-\uf8ff"
+# One search clears nearly all Indic text; only the rest gets a closer look.
+_WORTH_A_LOOK = re.compile(f"[A-Za-z\xa1-\xff{HIDDEN}{_LOST_LETTERS}]")
+_HIDDEN = re.compile(f"(?![\x00])[{HIDDEN}]")
+_LOOKALIKE = re.compile("[A-Za-z][\u0391-\u0458]|[\u0400-\u0458][A-Za-z]")
+# A lost glyph, or Indic UTF-8 that was read as Windows-1252.
+_DAMAGE = re.compile(f"[{_LOST_LETTERS}]+|\\(cid:\\d+\\)|à[¤-µ]")
+# PDFs store glyphs in the order they are drawn, which puts some vowel signs before their letter.
+_STRAY_VOWEL_SIGN = re.compile("[ \n][िਿিિெேைെേൈ]")
+
+# Fonts such as Kruti Dev, AnmolLipi, Bamini and ML-TT draw Indic letters for Latin keys.
+_LEGACY_SPELLING = re.compile(
+    r"[a-z][A-Z]|[A-Za-z][;\[\]{}<>^`~\\|][A-Za-z]|^[;\[{][a-z]|[A-Za-z][¡-¿]|[¡-¿][A-Za-z]"
+    r"|[bcdfgjklmnpqrstvwxz]{5}|[jq][^aeiou\W]|^[A-Za-z][b-df-hj-np-tv-xz]+[;/]?$"
+)
+_NOT_PROSE = re.compile(r"://|www\.|[@#=_(]|^[A-Z]+s?$|^(?:Mrs?|Ms|Dr|St|Rs|vs|km|kg|cm|mm|pm)$")
+_LEGACY_SHARE = 0.45
+_LEGACY_RUN = 16
+
+
+def check_text(text: str) -> list[str]:
+    """Returns warnings for a reviewer.
+
+    Raises:
+        RecordError: The text has no words, is in a legacy font, or is mostly damaged.
+    """
+    if not WORD.search(text):
+        raise RecordError("no words", "the text is empty, or only punctuation")
+    stray_signs = len(_STRAY_VOWEL_SIGN.findall(text))
+    if stray_signs < 3 and not _WORTH_A_LOOK.search(text):
+        return []
+    chunks = text.split()
+    warnings = _check_damage(len(_DAMAGE.findall(text)), stray_signs, len(chunks))
+    warnings += _check_font(chunks)
+    if hidden := len(_HIDDEN.findall(text.removeprefix("\ufeff"))):
+        warnings.append(f"hidden characters: {hidden}, ignored in comparing")
+    if lookalikes := len(_LOOKALIKE.findall(text)):
+        warnings.append(f"lookalike letters: {lookalikes} Cyrillic or Greek inside Latin words")
+    return warnings
+
+
+def _check_damage(lost: int, stray_signs: int, word_count: int) -> list[str]:
+    if stray_signs < max(3, word_count / 50):
+        stray_signs = 0
+    damaged = lost + stray_signs
+    detail = f"letters are lost or out of order in {damaged} place{'s' * (damaged != 1)}"
+    if damaged >= max(5, word_count / 10):
+        raise RecordError("damaged extraction", f"not checked: {detail}; extract the text again")
+    return [f"damaged extraction: {detail}"] if damaged else []
+
+
+def _check_font(chunks: list[str]) -> list[str]:
+    odd = [bool(_LEGACY_SPELLING.search(each)) and not _NOT_PROSE.search(each) for each in chunks]
+    if sum(odd) >= max(3, _LEGACY_SHARE * len(odd)):
+        raise RecordError(
+            "legacy font",
+            "not checked: this looks like a legacy font such as Kruti Dev; convert it to Unicode",
+        )
+    runs = (odd[start : start + _LEGACY_RUN] for start in range(0, len(odd), _LEGACY_RUN // 2))
+    if any(sum(run) > _LEGACY_RUN / 2 for run in runs):
+        return ["legacy font: part of the text is not Unicode, and was not checked"]
+    return []

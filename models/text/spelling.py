@@ -1,0 +1,97 @@
+"""One spelling for what readers take as the same word."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from .characters import INVISIBLE
+
+_ZWJ = "\u200d"
+_NUKTA = "\u093c"
+
+
+def _table(rules: str) -> dict[str, str]:
+    return dict(rule.split(">") for rule in rules.split())
+
+
+# A joiner changes the letter in these, so they are read before invisible characters are dropped.
+_JOINED_LETTERS = {
+    **{f"{base}്{_ZWJ}": chillu for base, chillu in zip("ണനരലളക", "ൺൻർൽൾൿ", strict=True)},
+    f"र्{_ZWJ}य": "ऱ्य",
+    f"र्{_ZWJ}ह": "ऱ्ह",
+    f"ত্{_ZWJ}": "ৎ",
+}
+
+# Sequences that draw the same as the letter on the right, and that NFKC leaves apart.
+_RIVAL_ENCODINGS = {
+    **_table("अा>आ अो>ओ अौ>औ अॉ>ऑ अॅ>ॲ आे>ओ आै>औ आॅ>ऑ एे>ऐ एॅ>ॲ ऍ>ॲ"),
+    **_table("ाे>ो ाै>ौ ाॅ>ॉ ेा>ो ैा>ौ ॅा>ॉ ॅं>ँ"),
+    **_table("ਅਾ>ਆ ਅੈ>ਐ ਅੌ>ਔ ੲਿ>ਇ ੲੀ>ਈ ੲੇ>ਏ ੳੁ>ਉ ੳੂ>ਊ ੳੋ>ਓ"),
+    **_table("ஶ்ரீ>ஸ்ரீ அா>ஆ அூ>ஆ ாெ>ொ ாே>ோ"),
+    **_table("ഇൗ>ഈ ഉൗ>ഊ എെ>ഐ ഒാ>ഓ ഒൗ>ഔ െെ>ൈ ാെ>ൊ ാേ>ോ ൌ>ൗ ൻ്റ>ന്റ ൎ>ർ"),
+    **_table("অা>আ અા>આ અે>એ અૈ>ઐ અો>ઓ અૌ>ઔ"),
+}
+
+_DIGITS = {
+    chr(zero + value): str(value)
+    for zero in (0x660, 0x6F0, *range(0x966, 0xD67, 0x80))
+    for value in range(10)
+}
+# Cyrillic and Greek letters that pass for Latin ones, a known way to dodge checkers.
+_LOOKALIKES = dict(zip("аеорсухіјѕкмнвтαορνικ", "aeopcyxijskmhbtaopvik", strict=True))
+
+# Spellings that differ on the page, but that writers use for one another.
+_LOOSE_SPELLINGS = {
+    **_DIGITS,
+    **_LOOKALIKES,
+    **dict.fromkeys(f"{_NUKTA}\u0a3c\u09bc\u0abc,", ""),
+    **_table("ऩ>न ऴ>ळ ँ>ं ॉं>ां ੰ>ਂ ਁ>ਂ ു്>് ൻറ>ന്റ ’>'"),
+}
+
+_VOWEL_SIGNS = "\u093e-\u094c\u0a3e-\u0a4c"
+_NASAL_SIGNS = "\u0901\u0902\u0a01\u0a02\u0a70\u0a71"
+_INDIC_SIGNS = "".join(
+    sign for sign in map(chr, range(0x900, 0xD80)) if unicodedata.category(sign).startswith("M")
+)
+
+_INVISIBLE = re.compile(f"[{INVISIBLE}]+")
+_SIGNS_IN_A_ROW = re.compile(f"[{_INDIC_SIGNS}]{{2,}}")
+_NASAL_BEFORE_VOWEL = re.compile(f"([{_NASAL_SIGNS}]+)([{_VOWEL_SIGNS}]+)")
+_NASAL_CONJUNCT = re.compile("ङ्(?=[कखगघ])|ञ्(?=[चछजझ])|ण्(?=[टठडढ])|न्(?=[टडतथदधस])|म्(?=[पफबभ])")
+# A visarga that ends a word can't be told from a colon.
+_FINAL_VISARGA = re.compile("ः(?![\u0900-\u0963])")
+
+
+def canonical(text: str) -> str:
+    """Gives each letter one encoding and drops invisible characters; the text looks the same."""
+    text = _replace(text, _JOINED_LETTERS) if _ZWJ in text else text
+    text = _INVISIBLE.sub("", text)
+    while True:
+        before = text
+        text = _replace(unicodedata.normalize("NFKC", text), _RIVAL_ENCODINGS)
+        text = _SIGNS_IN_A_ROW.sub(_tidy_signs, text)
+        if text == before:
+            return text
+
+
+def normalise(text: str) -> str:
+    """Spells words for comparing: `canonical`, and case, digits, nuktas and nasals folded too."""
+    if text.isascii():
+        return _INVISIBLE.sub("", text).lower().replace(",", "")
+    while True:
+        before = canonical(text)
+        text = _replace(before.casefold(), _LOOSE_SPELLINGS)
+        text = _FINAL_VISARGA.sub("", _NASAL_CONJUNCT.sub("ं", text.replace(":", "ः")))
+        if text == before or canonical(text) == before:
+            return before
+
+
+def _replace(text: str, table: Mapping[str, str]) -> str:
+    for old, new in table.items():
+        text = text.replace(old, new)
+    return text
+
+
+def _tidy_signs(run: re.Match[str]) -> str:
+    """Signs typed twice, or in the wrong order, draw just like the right ones."""
+    return _NASAL_BEFORE_VOWEL.sub(r"\2\1", "".join(dict.fromkeys(run[0])))

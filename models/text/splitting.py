@@ -1,0 +1,103 @@
+"""Cuts text into sentences."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import pairwise
+
+from .characters import INVISIBLE, LETTERS_AND_DIGITS, MARKS
+from .spelling import normalise
+from .tokenising import words
+
+# A longer sentence is cut at a comma or a space, which keeps the cost of measuring it bounded.
+MAX_SENTENCE_LENGTH = 1000
+
+# No editor or printed page wraps lines wider than this.
+_WIDEST_WRAP = 132
+_LONGEST_ABBREVIATION = 12
+
+_STOPS = ".।॥|?!৷۔؟"
+_STOP = re.compile(f"[{_STOPS}](?:[{_STOPS}]|[\"'’”»)\\]](?![^\\s{_STOPS}\"'’”»)\\]]))*")
+_LINE_BREAK = re.compile("\r\n|[\n\r\f\v\x85\u2028\u2029]")
+_LETTER = re.compile(f"[{LETTERS_AND_DIGITS}]")
+_IN_WORD = re.compile(f"[{LETTERS_AND_DIGITS}{MARKS}{INVISIBLE}]*")
+_ONE_LETTER = re.compile(f"[^\\W\\d][{MARKS}]*")
+_SIGNS = re.compile(f"[{MARKS}{INVISIBLE}]{{0,8}}")
+
+
+def sentences(text: str) -> list[tuple[int, int]]:
+    """The start and end of each sentence. Every sentence holds a word, and every word is in one."""
+    cuts = {0, len(text), *_line_ends(text)}
+    cuts.update(stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop))
+    return [
+        _trimmed(text, *piece)
+        for start, end in pairwise(sorted(cuts))
+        for piece in _pieces(text, start, end)
+        if _LETTER.search(text, *piece)
+    ]
+
+
+def _line_ends(text: str) -> Iterator[int]:
+    """Line breaks end sentences, except where a paragraph was wrapped to a width."""
+    breaks = list(_LINE_BREAK.finditer(text))
+    if not breaks:
+        return
+    lengths = [len(line.strip()) for line in _LINE_BREAK.split(text)]
+    width = sorted(lengths)[len(lengths) * 19 // 20]
+    wrapped = width <= _WIDEST_WRAP and _STOP.search(text)
+    full = max(25, 0.6 * width)
+    for line_break, (length, following) in zip(breaks, pairwise(lengths), strict=True):
+        if not (wrapped and length >= full and following):
+            yield line_break.end()
+
+
+def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
+    start, end = stop.span()
+    following = text[end : end + 1]
+    if stop[0] != ".":
+        return not (stop[0] == "?" and following.isascii() and following.isalnum())
+    behind = text[max(0, start - _LONGEST_ABBREVIATION) : start]
+    word = behind[len(behind) - _run_length(_IN_WORD, behind[::-1]) :]
+    if word[-1:].isdigit():
+        numbers_a_list = len(word) < 3 and behind.removesuffix(word).rstrip(" ")[-1:] in "\n"
+        return not following.isdigit() and not numbers_a_list
+    if following.isascii() and following.isalnum() and word.isascii():
+        # As in example.com, unless it is only the space before a capital that is missing.
+        return following.isupper() and word.islower() and not _is_abbreviation(word)
+    return not _is_abbreviation(word)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_abbreviation(typed: str) -> bool:
+    abbreviations, not_initials = _word_lists()
+    word = normalise(typed)
+    return word in abbreviations or (word not in not_initials and bool(_ONE_LETTER.fullmatch(word)))
+
+
+@cache
+def _word_lists() -> tuple[frozenset[str], frozenset[str]]:
+    lists = tomllib.loads(files(__package__).joinpath("abbreviations.toml").read_text("utf-8"))
+    abbreviations = words(" ".join(lists["abbreviations"].values()))
+    return frozenset(abbreviations), frozenset(words(lists["not_initials"]))
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while end - start > MAX_SENTENCE_LENGTH:
+        half, limit = start + MAX_SENTENCE_LENGTH // 2, start + MAX_SENTENCE_LENGTH - 8
+        gaps = (text.rfind(gap, half, limit) + 1 for gap in (", ", " "))
+        cut = next(filter(None, gaps), None) or limit + _run_length(_SIGNS, text[limit : limit + 8])
+        yield start, cut
+        start = cut
+    yield start, end
+
+
+def _run_length(pattern: re.Pattern[str], text: str) -> int:
+    match = pattern.match(text)
+    return match.end() if match else 0
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    piece = text[start:end]
+    return end - len(piece.lstrip()), start + len(piece.rstrip())

@@ -1,0 +1,54 @@
+"""Cuts text into words."""
+
+import re
+from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
+
+from .characters import INVISIBLE, LETTERS_AND_DIGITS, MARKS
+from .spelling import normalise
+
+# A longer run is cut into pieces, which keeps the cost of any work on one word bounded.
+MAX_WORD_LENGTH = 100
+
+_RUN = f"[{LETTERS_AND_DIGITS}{MARKS}{INVISIBLE}]{{0,{MAX_WORD_LENGTH - 1}}}"
+_INNER_PUNCTUATION = (
+    r"(?<=\d)\.(?=\d)",  # 7.5
+    r"(?<=\d),(?=(?:\d\d,){0,4}\d{3}(?!\d))",  # 1,00,000
+    r"(?<=[A-Za-z])['’](?=[A-Za-z])",  # don't
+    r"(?:(?<=दु|नि)|(?<=पुन|अंत)):(?=[\u0915-\u0939])",  # दु:ख, with a colon for the visarga
+)
+WORD = re.compile(
+    f"[{LETTERS_AND_DIGITS}]{_RUN}(?:(?=[.,'’:])(?:{'|'.join(_INNER_PUNCTUATION)}){_RUN}){{0,5}}"
+)
+
+
+class Token(NamedTuple):
+    """A normalised word, and where it stands in the text as given."""
+
+    text: str
+    start: int
+    end: int
+
+
+def tokens(text: str) -> list[Token]:
+    matches = list(WORD.finditer(text))
+    spelling = _spellings(match[0] for match in matches)
+    return [Token(spelling[match[0]], *match.span()) for match in matches]
+
+
+def words(text: str) -> list[str]:
+    """The normalised words, without punctuation."""
+    return word_lists([text])[0]
+
+
+def word_lists(texts: Iterable[str]) -> list[list[str]]:
+    """`words` of each text, and several times faster than a call for each."""
+    typed = list(map(WORD.findall, texts))
+    spell = _spellings(chain.from_iterable(typed)).__getitem__
+    return [list(map(spell, found)) for found in typed]
+
+
+def _spellings(typed: Iterable[str]) -> dict[str, str]:
+    distinct = dict.fromkeys(typed)
+    return dict(zip(distinct, normalise("\n".join(distinct)).split("\n"), strict=False))

@@ -1,0 +1,89 @@
+"""The `paryay` command."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from ..models.errors import ParyayError
+
+COMMANDS = {
+    "compare": "judge two texts or two files, at once",
+    "label": "label pairs from files or streams, as a Beam job",
+    "scan": "find who reused whom in a corpus, as a Beam job",
+    "check": "check one document against the index of earlier scans",
+    "train": "fit a model on labelled pairs",
+    "evaluate": "score a method on labelled pairs",
+    "analyse": "show the roots and the UNL graph of Marathi sentences",
+    "report": "make the review page for a job's results",
+    "serve": "start the interactive checker",
+}
+
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ParyayError(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # Workers are processes, one a core, so threads inside numpy would only get in their way.
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        return _run(list(sys.argv[1:] if argv is None else argv))
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would fail again in its last flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (ParyayError, OSError) as error:
+        print(f"paryay: error: {error}", file=sys.stderr)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        print("paryay: interrupted", file=sys.stderr)
+        return _INTERRUPTED
+
+
+def _run(argv: list[str]) -> int:
+    if not argv or argv[0] not in COMMANDS:
+        _overview().parse_args(argv)
+    name, *rest = argv
+    # Only the chosen command is imported: Beam alone takes longer than a whole `compare`.
+    command = importlib.import_module(f".commands.{name}", __package__)
+    parser = _Parser(prog=f"paryay {name}", description=COMMANDS[name], allow_abbrev=False)
+    command.add_arguments(parser)
+    if parser.get_default("beam_flags") is None:
+        arguments = parser.parse_intermixed_args(rest)
+    else:
+        from .beam_flags import split_beam_flags
+
+        rest, beam_flags = split_beam_flags(parser, rest)
+        arguments = parser.parse_intermixed_args(rest)
+        arguments.beam_flags = beam_flags
+    return int(command.run(arguments))
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"paryay {version('paryay')}")
+        parser.exit()
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="paryay", description="Finds paraphrased and plagiarised text in Indian languages."
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser
