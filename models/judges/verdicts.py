@@ -1,0 +1,37 @@
+"""What a judge is given, and what it answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from ..measures import Measures
+from ..measures.batch import Tables
+from ..measures.overlap import Floats
+from ..records import Label
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """One entry for each sentence pair.
+
+    Attributes:
+        scores: From 0 to 1; higher is closer.
+        reuse: The score that the pair would have if a changed negation, number or role didn't
+            count against it. Documents are aligned by this.
+        differences: Which of "negation", "number" and "roles" set the meanings apart.
+        measures: What the judge itself worked out that results should report.
+    """
+
+    labels: Sequence[Label]
+    scores: Floats
+    reuse: Floats
+    differences: Sequence[tuple[str, ...]]
+    measures: Measures = field(default_factory=dict)
+
+
+class Judge(Protocol):
+    @property
+    def tables(self) -> Tables:
+        """Learned numbers that the measures need, which reach them as `SentencePairs.tables`."""
+
+    def judge(self, measures: Measures) -> Verdicts: ...

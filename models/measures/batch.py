@@ -1,0 +1,87 @@
+"""A batch of sentence pairs, with the work done that all families of measures share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..languages import profile
+from ..text import word_lists
+from .overlap import Ints, Overlap, overlap
+
+if TYPE_CHECKING:
+    from ..unl import Synonyms
+
+# By name, a value (or a row of values) for each pair. NaN stands for "doesn't apply".
+Measures = dict[str, NDArray[Any]]
+Tables = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class SentencePairs:
+    """Pairs in one language. Pair i is made of sentences 2i and 2i + 1.
+
+    Attributes:
+        texts: Each sentence as given.
+        words: Its normalised words.
+        terms: What the papers' measures count: the words, or where the language has an
+            analyser, the roots of those that are not stop words.
+        vocabulary: The distinct terms. `term_ids` index it, for all sentences end to end.
+        term_counts: How many terms each sentence has.
+        shared_terms: How the terms of each pair overlap.
+        extended: Whether to go beyond the measures of the papers.
+        tables: Numbers that were learned with the judge, such as the rarity of words.
+        synonyms: None stands for the shipped lexicon.
+    """
+
+    language: str
+    texts: Sequence[str]
+    words: Sequence[list[str]]
+    terms: Sequence[list[str]]
+    vocabulary: list[str]
+    term_ids: Ints
+    term_counts: Ints
+    shared_terms: Overlap
+    extended: bool
+    tables: Tables
+    synonyms: "Synonyms | None"
+
+    def __len__(self) -> int:
+        return len(self.texts) // 2
+
+
+def prepare_sentences(
+    texts: Sequence[str],
+    language: str,
+    *,
+    words: Sequence[list[str]] | None = None,
+    extended: bool = False,
+    tables: Tables | None = None,
+    synonyms: "Synonyms | None" = None,
+) -> SentencePairs:
+    """`texts` alternate source and suspect. Pass their `words` if you have them already."""
+    terms = words = word_lists(texts) if words is None else words
+    if profile(language).has_analyser:
+        from ..marathi import content_roots
+
+        terms = [content_roots(each) for each in words]
+    all_terms = list(chain.from_iterable(terms))
+    ids = dict(zip(dict.fromkeys(all_terms), count()))
+    term_ids = np.fromiter(map(ids.__getitem__, all_terms), np.int64, len(all_terms))
+    term_counts = np.fromiter(map(len, terms), np.int64, len(terms))
+    return SentencePairs(
+        language=language,
+        texts=texts,
+        words=words,
+        terms=terms,
+        vocabulary=list(ids),
+        term_ids=term_ids,
+        term_counts=term_counts,
+        shared_terms=overlap(term_ids, term_counts),
+        extended=extended,
+        tables=tables or {},
+        synonyms=synonyms,
+    )

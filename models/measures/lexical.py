@@ -1,0 +1,33 @@
+"""Measures of shared words and letters."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cpdist
+
+from .batch import Measures, SentencePairs
+from .overlap import Floats, Ints, overlap, ratio
+
+
+def measure(pairs: SentencePairs) -> Measures:
+    joined = list(map(" ".join, pairs.terms))
+    return {
+        "jaccard": pairs.shared_terms.jaccard(),
+        "edit_ratio": edit_ratio(joined),
+        "cosine": pairs.shared_terms.cosine(),
+        "char_cosine": overlap(code_points(joined), lengths(joined)).cosine(),
+    }
+
+
+def edit_ratio(texts: Sequence[str]) -> Floats:
+    distances = cpdist(texts[::2], texts[1::2], scorer=Levenshtein.distance, dtype=np.int64)
+    return 1 - ratio(distances, lengths(texts).reshape(-1, 2).sum(axis=1))
+
+
+def code_points(texts: Sequence[str]) -> Ints:
+    return np.frombuffer("".join(texts).encode("utf-32-le"), dtype="<u4").astype(np.int64)
+
+
+def lengths(texts: Sequence[str]) -> Ints:
+    return np.fromiter(map(len, texts), np.int64, len(texts))

@@ -1,0 +1,43 @@
+"""Word order: the Jaccard similarity of the sets of (earlier word, later word)."""
+
+import numpy as np
+
+from .batch import Measures, SentencePairs
+from .overlap import ITEM_BITS, Floats, Ints, pair_keys, ratio, run_starts, totals, twin_starts
+
+
+def measure(pairs: SentencePairs) -> Measures:
+    return {"word_order": word_order(pairs.term_ids, pairs.term_counts)}
+
+
+def word_order(items: Ints, lengths: Ints) -> Floats:
+    """Counts the sets without listing them: (a, b) is in one if a's first place precedes b's last."""
+    keys = pair_keys(items, lengths)
+    places = np.argsort(keys, kind="stable")
+    starts = run_starts(keys[places])
+    first, last = places[starts], np.maximum.reduceat(places, starts)
+    keys = keys[first]
+    pair = keys >> (ITEM_BITS + 1)
+
+    firsts_before = np.cumsum(np.bincount(first + 1, minlength=len(items) + 1))
+    sentence_start = (np.cumsum(lengths) - lengths)[2 * pair + (keys & 1)]
+    earlier_words = firsts_before[last] - firsts_before[sentence_start]
+    both_sets = totals(pair, earlier_words.astype(np.float64), len(lengths) // 2)
+
+    twins = twin_starts(keys)
+    sides = np.stack([twins, twins + 1])
+    shared_by_word = _shared_orderings(pair[twins], first[sides], last[sides])
+    shared = totals(pair[twins], shared_by_word, len(both_sets))
+    return ratio(shared, both_sets - shared)
+
+
+def _shared_orderings(pair: Ints, first: Ints, last: Ints) -> Floats:
+    """For each shared word, its orderings with itself and the later shared words of its pair."""
+    found: Floats = (first < last).all(axis=0).astype(np.float64)
+    partners_left = np.searchsorted(pair, pair, side="right") - np.arange(len(pair)) - 1
+    word = np.flatnonzero(partners_left)
+    for lag in range(1, partners_left.max(initial=0) + 1):
+        word = word[partners_left[word] >= lag]
+        found[word] += (first[:, word] < last[:, word + lag]).all(axis=0)
+        found[word] += (first[:, word + lag] < last[:, word]).all(axis=0)
+    return found

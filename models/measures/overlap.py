@@ -1,0 +1,71 @@
+"""How two bags of items overlap, for a whole batch of pairs in one sort."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+ITEM_BITS = 40
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """`distinct` and `squares` have a row for each pair and a column for each side."""
+
+    distinct: Ints
+    squares: Floats
+    shared: Ints
+    dot: Floats
+
+    def jaccard(self) -> Floats:
+        return ratio(self.shared, self.distinct.sum(axis=1) - self.shared)
+
+    def cosine(self) -> Floats:
+        return ratio(self.dot, np.sqrt(self.squares.prod(axis=1)))
+
+
+def overlap(items: Ints, lengths: Ints) -> Overlap:
+    """`items` are numbers below 2**ITEM_BITS, bag after bag. Bags 2i and 2i + 1 make pair i."""
+    keys = np.sort(pair_keys(items, lengths))
+    starts = run_starts(keys)
+    counts = np.diff(starts, append=len(keys)).astype(np.float64)
+    keys = keys[starts]
+    pair = keys >> (ITEM_BITS + 1)
+    bag = 2 * pair + (keys & 1)
+    twins = twin_starts(keys)
+    return Overlap(
+        distinct=np.bincount(bag, minlength=len(lengths)).reshape(-1, 2),
+        squares=totals(bag, counts * counts, len(lengths)).reshape(-1, 2),
+        shared=np.bincount(pair[twins], minlength=len(lengths) // 2),
+        dot=totals(pair[twins], counts[twins] * counts[twins + 1], len(lengths) // 2),
+    )
+
+
+def pair_keys(items: Ints, lengths: Ints) -> Ints:
+    """Packs pair, item and side, so that sorting puts the two sides of an item next to each other."""
+    bag = np.arange(len(lengths))
+    return np.repeat((bag >> 1 << (ITEM_BITS + 1)) | (bag & 1), lengths) | (items << 1)
+
+
+def run_starts(sorted_keys: Ints) -> Ints:
+    is_new = np.ones(len(sorted_keys), dtype=bool)
+    np.not_equal(sorted_keys[1:], sorted_keys[:-1], out=is_new[1:])
+    return np.flatnonzero(is_new)
+
+
+def twin_starts(distinct_keys: Ints) -> Ints:
+    """Where an item of a source is followed by the same item of its suspect."""
+    return np.flatnonzero((distinct_keys[:-1] ^ distinct_keys[1:]) == 1)
+
+
+def totals(group: Ints, values: Floats, group_count: int) -> Floats:
+    return np.bincount(group, values, group_count).astype(np.float64, copy=False)
+
+
+def ratio(part: Ints | Floats, whole: Ints | Floats) -> Floats:
+    """NaN where the whole is 0."""
+    quotient: Floats = np.divide(part, whole, out=np.full(np.shape(part), np.nan), where=whole != 0)
+    return quotient

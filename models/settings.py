@@ -1,0 +1,42 @@
+"""What a user can choose about how pairs are judged."""
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from .errors import ParyayError
+from .languages import language_code
+from .passages.settings import PassageSettings
+
+Method = Literal["best", "paper"]
+JudgeAs = Literal["auto", "whole", "documents"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The same settings give the same result from `compare`, the job and the server.
+
+    Attributes:
+        method: "best", or "paper" for the methods as they were published.
+        classes: 2 for P and NP, 3 for SP too, or None for the most that the model has.
+        language: For pairs that name none. If None, it is detected.
+        models: A folder of models, laid over the shipped ones.
+        synonyms: Files of synonyms, added to the shipped Marathi lexicon.
+        judge_as: Under "auto", a pair is judged whole unless a text has over three sentences.
+        passages: What counts as reuse in documents.
+    """
+
+    method: Method = "best"
+    classes: int | None = None
+    language: str | None = None
+    models: str | None = None
+    synonyms: tuple[str, ...] = ()
+    judge_as: JudgeAs = "auto"
+    passages: PassageSettings = field(default_factory=PassageSettings)
+
+    def __post_init__(self) -> None:
+        choices = {"method": get_args(Method), "classes": (2, 3, None), "judge_as": get_args(JudgeAs)}
+        for name, allowed in choices.items():
+            if getattr(self, name) not in allowed:
+                raise ParyayError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}")
+        if self.language is not None:
+            object.__setattr__(self, "language", language_code(self.language))
