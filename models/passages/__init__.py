@@ -1,0 +1,1 @@
+"""Reused passages in a pair of documents."""
