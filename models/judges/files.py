@@ -1,0 +1,105 @@
+"""The model file: versioned JSON that holds one judge and says how it was made."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, Protocol
+
+from ..errors import ParyayError
+from ..records import Label
+from .arrays import require
+from .paper import PaperJudge
+from .verdicts import Judge
+
+FORMAT = "paryay-model"
+VERSION = 1
+# Stands in the place of a language, for the model that judges all those with none of their own.
+POOLED = "pooled"
+
+
+class StoredJudge(Judge, Protocol):
+    @property
+    def labels(self) -> tuple[Label, ...]: ...
+
+    def to_json(self) -> dict[str, Any]: ...
+
+
+@dataclass(frozen=True)
+class _Kind:
+    method: str
+    judge: type
+    read: Callable[[Mapping[str, Any]], StoredJudge]
+
+
+_KINDS = {
+    "pnn": _Kind("paper", PaperJudge, PaperJudge.from_json),
+}
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    language: str
+    method: str
+    classes: int
+    content: bytes = field(repr=False)
+    is_users: bool = False
+
+    @property
+    def stem(self) -> str:
+        return f"{self.language}-{self.method}-{self.classes}"
+
+    @cached_property
+    def name(self) -> str:
+        """Ends in a hash of the content, so that a result names the very model that made it."""
+        return f"{self.stem}@{hashlib.sha256(self.content).hexdigest()[:8]}"
+
+    def load(self) -> Judge:
+        return _load(self.content)
+
+
+def to_model(judge: StoredJudge, language: str, card: Mapping[str, Any]) -> ModelFile:
+    """`card` is for people: the data that the judge learned from, and its scores."""
+    name, kind = next(each for each in _KINDS.items() if isinstance(judge, each[1].judge))
+    fields = {
+        "format": FORMAT,
+        "version": VERSION,
+        "language": language,
+        "kind": name,
+        "card": card,
+        "judge": judge.to_json(),
+    }
+    content = json.dumps(fields, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+    return ModelFile(language, kind.method, len(judge.labels), content.encode(), is_users=True)
+
+
+def parse_model(path: str, content: bytes) -> ModelFile:
+    """Checks the whole of a user's file.
+
+    Raises:
+        ParyayError: If it is damaged, or of a newer version.
+    """
+    try:
+        fields = json.loads(content)
+        if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+            raise ParyayError(f"{path} is not a paryay model; move it out of the models folder")
+        if fields["version"] > VERSION:
+            raise ParyayError(
+                f"{path} is a model of version {fields['version']}, and this paryay reads up to "
+                f"version {VERSION}; upgrade paryay"
+            )
+        language = fields["language"]
+        require(re.fullmatch(f"[a-z]{{2,3}}|{POOLED}", language), "its language is not a code")
+        classes = len(_load(content).labels)
+        return ModelFile(language, _KINDS[fields["kind"]].method, classes, content, is_users=True)
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+        fault = f"missing or unknown {error}" if isinstance(error, KeyError) else error
+        raise ParyayError(f"{path} is a damaged model ({fault}); train it again") from error
+
+
+@lru_cache(maxsize=64)
+def _load(content: bytes) -> StoredJudge:
+    fields = json.loads(content)
+    return _KINDS[fields["kind"]].read(fields["judge"])

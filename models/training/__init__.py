@@ -1,0 +1,1 @@
+"""Fits judges on labelled pairs, and scores them."""

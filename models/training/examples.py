@@ -1,0 +1,68 @@
+"""Labelled pairs, tokenised once for all the folds that use them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..measures import Measures, measure_all, prepare_sentences
+from ..measures.batch import Tables
+from ..measures.overlap import Ints
+from ..records import LABELS, Label, Pair
+from ..text import word_lists
+
+_BATCH_SIZE = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    language: str
+    label: Label
+    texts: tuple[str, str]
+    words: tuple[list[str], list[str]]
+
+
+def to_examples(pairs: Iterable[Pair], language: str) -> list[Example]:
+    """Pairs with no label, or with no words on one side, teach nothing and are left out."""
+    pairs = list(pairs)
+    words = word_lists(text for pair in pairs for text in (pair.source, pair.suspect))
+    return [
+        Example(language, pair.label, (pair.source, pair.suspect), (source, suspect))
+        for pair, source, suspect in zip(pairs, words[::2], words[1::2], strict=True)
+        if pair.label and source and suspect
+    ]
+
+
+def labels_of(examples: Sequence[Example]) -> tuple[Label, ...]:
+    present = count_labels(examples)
+    return tuple(label for label in LABELS if label in present)
+
+
+def count_labels(examples: Sequence[Example]) -> dict[Label, int]:
+    counts = Counter(each.label for each in examples)
+    return {label: counts[label] for label in LABELS if counts[label]}
+
+
+def targets(examples: Sequence[Example], labels: Sequence[Label]) -> Ints:
+    return np.array([labels.index(each.label) for each in examples], dtype=np.int64)
+
+
+def measure(examples: Sequence[Example], *, extended: bool, tables: Tables) -> Measures:
+    """The measures that the job would take, in the order of `examples`."""
+    order: list[int] = []
+    batches = []
+    for language in dict.fromkeys(each.language for each in examples):
+        places = [place for place, each in enumerate(examples) if each.language == language]
+        order += places
+        for start in range(0, len(places), _BATCH_SIZE):
+            batch = [examples[place] for place in places[start : start + _BATCH_SIZE]]
+            texts = [text for each in batch for text in each.texts]
+            words = [side for each in batch for side in each.words]
+            pairs = prepare_sentences(
+                texts, language, words=words, extended=extended, tables=tables
+            )
+            batches.append(measure_all(pairs))
+    rows = np.argsort(order)
+    names = [name for name in batches[0] if all(name in batch for batch in batches)]
+    return {name: np.concatenate([batch[name] for batch in batches])[rows] for name in names}
