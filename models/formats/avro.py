@@ -15,7 +15,7 @@ from typing import IO, Any
 from ..errors import RecordError
 from ..records import Rejected
 from .encoding import MARK_BAD_BYTES
-from .limits import MAX_DEPTH, MAX_RECORD_BYTES, check_unpacked, too_deep, too_large
+from .limits import MAX_CONTAINERS, MAX_DEPTH, MAX_RECORD_BYTES, check_unpacked, too_deep, too_large
 from .rows import Fields, as_damage, cut_short, reject
 from .streams import HEAD_BYTES, InputFile
 
@@ -98,7 +98,7 @@ def _check_schema(schema: Any, sizes: dict[str, int], depth: int) -> int:
         inner = schema.get("items", schema.get("values", schema["type"]))
         size = schema.get("size", _check_schema(inner, sizes, depth + 1))
     if not size and schema["type"] != "null":
-        raise RecordError("unsupported format", "the Avro schema has a type that holds nothing")
+        raise RecordError("too large", "the Avro schema has values that take no bytes")
     return min(int(size), 1)
 
 
@@ -125,7 +125,7 @@ def _open_block(block: bytes, codec: str) -> tuple[int, bytes]:
     data = _unpack(packed, codec, _MAX_BLOCK_BYTES + 1)
     if len(data) > _MAX_BLOCK_BYTES:
         raise too_large("an Avro block", _MAX_BLOCK_BYTES)
-    if not 0 <= count <= len(data):
+    if not 0 <= count <= min(len(data), MAX_CONTAINERS):
         raise ValueError("a block's count of records is impossible")
     return count, data
 

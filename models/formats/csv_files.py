@@ -24,6 +24,11 @@ def csv_records(file: InputFile) -> Iterator[tuple[str, Fields] | Rejected]:
         if file.read_whole().decode(file.encoding, "replace").strip("\ufeff \t\r\n"):
             raise no_header("")
         return
+    if "\0" in top[0]:
+        raise RecordError(
+            "invalid bytes",
+            "the first line holds zero bytes; if it is UTF-16, pass --encoding utf-16-le",
+        )
     dialect, header = _find_layout(top, file)
     lines = islice(file.lines(""), header.rows, None)
     number = header.rows + 1

@@ -118,5 +118,7 @@ def _check_order(text: str, month_first: bool) -> None:
     if numbers and int(numbers[1 if month_first else 2]) > 12:
         order, advice = ("month", "leave out") if month_first else ("day", "pass")
         raise RecordError(
-            "bad date", f"{text!r} is not a date with the {order} first; {advice} --month-first"
+            "bad date",
+            f"{text!r} is not a date with the {order} first, so the file's other dates "
+            f"may be misread too; {advice} --month-first",
         )

@@ -43,7 +43,7 @@ def dpil_pairs(file: InputFile) -> Iterator[tuple[str, str]]:
     root = next((tag[1] for tag in _ROOT.finditer(text) if tag[1]), "")
     if not number and root.lower() not in ("data", "corpus"):
         raise RecordError("unsupported format", "XML must be DPIL's, with <Paraphrase> elements")
-    if end < len(text) and root.lower() != "paraphrase" and f"</{root}" not in text[end:]:
+    if root.lower() != "paraphrase" and f"</{root}" not in text[end:]:
         raise cut_short()
 
 

@@ -1,13 +1,14 @@
 """Bytes to text. A bad byte spoils its own record, not the file."""
 
 import codecs
-import json
 
 from ..errors import RecordError
 
 # Like "surrogateescape", which gives up on the bytes under 128 that a bad UTF-16 unit holds.
 MARK_BAD_BYTES = "paryay.mark"
 _FIRST_MARK = 0xDC00
+# A wider choice would read Indic text with one bad byte as some other alphabet.
+_USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
 
 
 def _mark(error: UnicodeError) -> tuple[str, int]:
@@ -19,7 +20,10 @@ codecs.register_error(MARK_BAD_BYTES, _mark)
 
 
 def detect_encoding(head: bytes) -> str:
-    return json.detect_encoding(head)
+    import chardet
+
+    guess = chardet.detect(head, include_encodings=_USUAL_ENCODINGS, no_match_encoding="utf-8")
+    return guess["encoding"] or "utf-8"
 
 
 def decode(data: bytes, encoding: str | None) -> str:
@@ -36,7 +40,7 @@ def check_characters(text: str, name: str) -> str:
             raise RecordError(
                 "invalid bytes",
                 f"byte 0x{code - _FIRST_MARK:02X} {where} is not valid in the file's encoding; "
-                "save the file as UTF-8, or name its encoding with --encoding",
+                "save the file as UTF-8, or name its encoding, as in --encoding windows-1252",
             ) from None
         raise RecordError("lone surrogate", f"U+{code:04X} {where} is half a character") from None
     return text

@@ -4,7 +4,6 @@ import io
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import IO, Any, TypeVar
 
 from ..errors import RecordError
@@ -21,8 +20,6 @@ _Path = str | os.PathLike[str]
 
 # Neighbours stay together, since they often share words that the next steps cache.
 _STRIPE_RECORDS = 16
-
-_open_local: Opener = partial(open, mode="rb")
 
 
 def read_pairs(path: _Path, options: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Pair | Rejected]:
@@ -49,6 +46,10 @@ def pairs_in(part: Part, opener: Opener, options: ReadOptions) -> Iterator[Pair 
 
 def documents_in(part: Part, opener: Opener, options: ReadOptions) -> Iterator[Document | Rejected]:
     return _read(part, opener, options, to_document)
+
+
+def _open_local(path: str) -> IO[bytes]:
+    return open(path, "rb")
 
 
 def _read(

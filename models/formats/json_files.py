@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ..errors import RecordError
-from .limits import MAX_DEPTH, MAX_RECORD_BYTES, too_deep, too_large
+from .limits import MAX_CONTAINERS, MAX_DEPTH, MAX_RECORD_BYTES, too_deep, too_large
 from .rows import Fields, cut_short
 from .streams import InputFile
 
@@ -19,7 +19,7 @@ _ARRAY_START = re.compile(
 _NOT_ONE_A_LINE = re.compile(r"\s*\{(?:[ \t]*[\r\n]|[^\r\n]*\r[^\n])")
 # A string ends at a line's end at the latest, so a missing quote spoils only its own object.
 _STRING = r'"(?:[^"\\\n]++|\\.?)*+"?'
-_STRING_OR_BRACE = re.compile(_STRING + "|[{}]")
+_UP_TO_A_BRACE = re.compile(f'(?:[^"{{}}]++|{_STRING})*+([{{}}]?)')
 _STRING_OR_BRACKET = re.compile(_STRING + r"|[{}\[\]]")
 _PUNCTUATION = " \t\r\n,[]"
 _PADDING = " \t\r\n,\ufeff\x1a"
@@ -30,7 +30,7 @@ def parse_object(text: str) -> Fields:
     if len(text) > MAX_RECORD_BYTES:
         raise too_large()
     if "[" in text or text.find("{", 1) > 0:
-        _check_depth(text)
+        _check_nesting(text)
     try:
         fields = _decode(text)
     except ValueError as error:
@@ -40,9 +40,12 @@ def parse_object(text: str) -> Fields:
     return fields
 
 
-def _check_depth(text: str) -> None:
-    if text.count("[") + text.count("{") <= MAX_DEPTH:
+def _check_nesting(text: str) -> None:
+    containers = text.count("[") + text.count("{")
+    if containers <= MAX_DEPTH:
         return
+    if containers > MAX_CONTAINERS:
+        raise RecordError("too large", f"a record may hold {MAX_CONTAINERS:,} lists and objects")
     depth = 0
     for token in _STRING_OR_BRACKET.finditer(text):
         mark = text[token.start()]
@@ -80,7 +83,7 @@ def _value_texts(file: InputFile) -> Iterator[str]:
     with file.text("") as stream:
         stream.read(array.end() if array else 0)
         rest = ""
-        while chunk := stream.read(max(_CHUNK, len(rest))):
+        while chunk := stream.read(max(_CHUNK, min(len(rest), MAX_RECORD_BYTES - len(rest)))):
             texts, rest = _cut_objects(rest + chunk)
             yield from texts
             if len(rest) > MAX_RECORD_BYTES:
@@ -98,10 +101,10 @@ def _cut_objects(text: str) -> tuple[list[str], str]:
     """Returns the whole objects in `text`, with anything that stands between them, and the rest."""
     texts = []
     depth = start = end = 0
-    for token in _STRING_OR_BRACE.finditer(text):
-        mark = text[token.start()]
+    for token in _UP_TO_A_BRACE.finditer(text):
+        mark = token[1]
         if mark == "{":
-            start = start if depth else token.start()
+            start = start if depth else token.start(1)
             depth += 1
         elif mark == "}" and depth:
             depth -= 1

@@ -13,7 +13,7 @@ from .dpil import dpil_pairs, parse_pair
 from .json_files import is_json_lines, json_lines, json_values, parse_object
 from .office import xlsx_records
 from .rows import Fields
-from .streams import InputFile, suffix_of
+from .streams import JSON_SUFFIXES, InputFile, suffix_of
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ DOCUMENT = Format(_whole_document)
 
 _BY_MAGIC = {avro.MAGIC: AVRO, parquet.MAGIC: PARQUET, warc.MAGIC: WARC, b"%PDF-": DOCUMENT}
 _BY_SUFFIX = {
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), JSON),
+    **dict.fromkeys(JSON_SUFFIXES, JSON),
     **dict.fromkeys((".csv", ".tsv", ".tab"), CSV),
     **dict.fromkeys((".xlsx", ".xlsm"), XLSX),
     **dict.fromkeys((".warc", ".wet"), WARC),

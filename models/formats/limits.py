@@ -9,6 +9,8 @@ MAX_RECORD_BYTES = 32 * MB
 # For files that are read whole. Most of a large PDF or Word file is pictures.
 MAX_FILE_BYTES = 256 * MB
 MAX_DEPTH = 64
+# Each "{}" of a line takes 70 bytes once parsed.
+MAX_CONTAINERS = 1_000_000
 # Text packs about 5 to 1, and one line repeated about 300 to 1; a gzip bomb packs 1,000 to 1.
 MAX_UNPACK_RATIO = 500
 FREE_UNPACK_BYTES = 64 * MB

@@ -33,6 +33,8 @@ _WORD_MARKS = {
 # A tree of XML takes about twenty times the memory of its bytes.
 _MAX_WORD_XML_BYTES = 2 * MAX_RECORD_BYTES
 _MAX_SHEET_ROWS = 2**20
+# One stray format in the last column makes a row 16,384 cells wide.
+_MAX_SHEET_COLUMNS = 512
 
 
 def xlsx_records(file: InputFile) -> Iterator[tuple[str, Fields] | Rejected]:
@@ -45,7 +47,7 @@ def xlsx_records(file: InputFile) -> Iterator[tuple[str, Fields] | Rejected]:
     for sheet in book.worksheets:
         name = f"{file.name}:{sheet.title}" if len(book.worksheets) > 1 else file.name
         sheet.reset_dimensions()  # Some programs state a size that would cut rows off.
-        rows = ([_cell(v) for v in row] for row in islice(sheet.values, _MAX_SHEET_ROWS))
+        rows = map(_cells, islice(sheet.values, _MAX_SHEET_ROWS))
         top = list(islice(rows, MAX_TITLE_ROWS + 1))
         header = find_header(top, file.options)
         if header is None:
@@ -59,6 +61,10 @@ def xlsx_records(file: InputFile) -> Iterator[tuple[str, Fields] | Rejected]:
                 yield record
     if not found:
         yield from (reject(name, no_header(first_row)) for name, first_row in unread)
+
+
+def _cells(row: tuple[object, ...]) -> list[object]:
+    return [_cell(value) for value in row[:_MAX_SHEET_COLUMNS]]
 
 
 def _cell(value: object) -> object:

@@ -28,6 +28,8 @@ def page_fields(data: bytes, encoding: str | None, url: str | None = None) -> Fi
         url=url,
         with_metadata=True,
         include_comments=False,
+        # Else the menus of a page with no article would pass for its text.
+        prune_xpath="//nav | //footer | //noscript",
         # The extensive search takes any year in the page, such as the copyright's, for its date.
         date_extraction_params={"extensive_search": False, "original_date": True},
     )

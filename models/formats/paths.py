@@ -17,8 +17,8 @@ def find_files(inputs: Sequence[str | os.PathLike[str]]) -> list[str]:
         ParyayError: If an input names no file, or one that can't be read.
     """
     files: dict[str, str] = {}
-    for given in map(os.fspath, inputs):
-        for path in _expand(given):
+    for given in inputs:
+        for path in _expand(os.fspath(given)):
             if not os.access(path, os.R_OK):
                 raise ParyayError(f"can't read {path}: a broken link, or permission is denied")
             files.setdefault(os.path.realpath(path), path)

@@ -22,6 +22,7 @@ _MAX_PICTURE_SHARE = 0.25
 _LEAST_PAGE_WORDS = 8
 _MAX_BROKEN_SHARE = 0.02
 _FULL_LINE = 0.7
+_STRAY_LATIN = re.compile("[\u0900-\u0d7f][À-ɏ]|[À-ɏ][\u0900-\u0d7f]")
 _SOFT_HYPHEN = re.compile("[\x02\ufffe](?:\r?\n)?")
 
 
@@ -30,7 +31,7 @@ def pdf_text(data: bytes) -> str:
     _check_scanned(pages)
     text = "\n".join(_unwrap(_SOFT_HYPHEN.sub("", page["text"])) for page in pages)
     check_extraction(text)
-    return text
+    return text.strip()
 
 
 def _extract(data: bytes) -> list[dict[str, Any]]:
@@ -65,7 +66,7 @@ def _check_scanned(pages: list[dict[str, Any]]) -> None:
 
 
 def check_extraction(text: str) -> None:
-    words = Counter(text.split())
+    words = Counter(unicodedata.normalize("NFC", text).split())
     broken = sum(count for word, count in words.items() if _is_broken(word))
     if broken > max(1, _MAX_BROKEN_SHARE * words.total()):
         raise RecordError(
@@ -79,7 +80,13 @@ def _is_broken(word: str) -> bool:
     kinds = [unicodedata.category(letter) for letter in word]
     if len(word) > 1 and ("\ufffd" in word or not {"Cc", "Co", "Cn", "Cs"}.isdisjoint(kinds)):
         return True
-    return kinds[0] in ("Mc", "Mn")
+    # No word starts with a vowel sign, has two in a row, or sets accented Latin beside Indic.
+    signs = "".join("v" if _is_vowel_sign(letter) else "." for letter in word)
+    return kinds[0] in ("Mc", "Mn") or "vv" in signs or bool(_STRAY_LATIN.search(word))
+
+
+def _is_vowel_sign(letter: str) -> bool:
+    return "VOWEL SIGN" in unicodedata.name(letter, "")
 
 
 def _unwrap(page: str) -> str:

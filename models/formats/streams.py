@@ -1,8 +1,10 @@
 """An open input file: unpacked, within limits, and with its first bytes at hand."""
 
 import bz2
+import codecs
 import gzip
 import io
+import json
 import lzma
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -16,6 +18,7 @@ from .options import ReadOptions
 from .rows import printable
 
 HEAD_BYTES = 2**16
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 _PACKED_SUFFIXES = (".gz", ".gzip", ".bz2", ".xz")
 # Told by content, since browsers unpack a download and keep its name.
@@ -48,7 +51,9 @@ class InputFile:
 
     @cached_property
     def encoding(self) -> str:
-        return self.options.encoding or detect_encoding(self.head)
+        # JSON is always Unicode, which spares the usual input the 0.15 s that chardet takes to load.
+        detect = json.detect_encoding if suffix_of(self.name) in JSON_SUFFIXES else detect_encoding
+        return self.options.encoding or detect(self.head)
 
     @cached_property
     def head_text(self) -> str:
@@ -60,7 +65,7 @@ class InputFile:
 
     @property
     def is_utf8(self) -> bool:
-        return "é".encode(self.encoding, "ignore").endswith("é".encode())
+        return codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
 
     def lines(self, newline: str) -> Iterator[str]:
         """Yields each line. One that is over the limit is cut just past it."""

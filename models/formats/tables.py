@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..errors import RecordError
 from ..records import Rejected
 from .columns import document_columns, pair_columns
-from .options import ReadOptions
+from .options import DEFAULT_OPTIONS, ReadOptions
 from .rows import Fields, reject
 
 MAX_TITLE_ROWS = 50
@@ -37,13 +37,15 @@ class Header:
 
 
 def find_header(top: Sequence[Sequence[object]], options: ReadOptions) -> Header | None:
-    """Finds the first row that names a pair's columns, or else a document's."""
-    rows = [_names(cells) for cells in top[: MAX_TITLE_ROWS + 1]]
-    width = next((len(names) for names in rows if any(names)), 0)
-    positions = tuple(str(number + 1) for number in range(width))
-    candidates = [*(Header(names, n) for n, names in enumerate(rows, 1)), Header(positions, 0)]
-    for header in candidates:
-        if _names_a_record(header.names, options):
+    """Finds the first row that names the columns of a pair or a document."""
+    rows = [Header(_names(cells), number) for number, cells in enumerate(top, 1)]
+    rows = [row for row in rows if any(row.names)]
+    if rows and (options.source_column or options.text_column or "").isdecimal():
+        positions = tuple(str(number + 1) for number in range(len(rows[0].names)))
+        rows = [rows[0], Header(positions, 0)]
+    # A header without a column that the user named is still one; each row then says what it lacks.
+    for wanted in (options, DEFAULT_OPTIONS):
+        if header := next((row for row in rows if _names_a_record(row.names, wanted)), None):
             return header
     return None
 

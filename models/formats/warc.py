@@ -33,12 +33,16 @@ class Capture(NamedTuple):
 def warc_captures(file: InputFile) -> Iterator[tuple[str, Capture] | Rejected]:
     """Yields what can hold text. Requests, redirects, error pages and pictures are not records."""
     warcio = import_extra("warcio", "crawl")
-    records = warcio.ArchiveIterator(_Guarded(file))
+    records = warcio.ArchiveIterator(_Guarded(file), no_record_parse=True)
     for number, record in enumerate(records, 1):
         place = f"{file.name}#{number}"
         url = record.rec_headers.get_header("WARC-Target-URI")
-        if record.rec_headers.get_header("Content-Length") is None:
+        if not record.rec_headers.get_header("Content-Length"):
             raise cut_short()
+        # Parsed here, since the iterator would end quietly if the file ends before these headers.
+        record.http_headers = records.loader.load_http_headers(
+            record.rec_type, url or "", record.raw_stream, record.length
+        )
         capture = _capture(record, url, file.options.encoding)
         while record.raw_stream.read(HEAD_BYTES):
             pass

@@ -1,0 +1,187 @@
+"""Files as people save them give the same pairs as a clean file."""
+
+import bz2
+import gzip
+import io
+import json
+import lzma
+import zlib
+
+import fastavro
+import pytest
+
+from paryay.models.formats import ReadOptions, read_pairs, read_rows
+from paryay.models.records import Pair
+
+SUFFIXES = [".jsonl", ".json", ".csv", ".tsv", ".xlsx", ".avro", ".parquet", ".xml"]
+
+
+def rows_of(path):
+    names = ("id", "source", "suspect", "language", "label")
+    return [{name: getattr(pair, name) for name in names} for pair in read_pairs(path)]
+
+
+def texts_of(path, **options):
+    records = read_pairs(path, ReadOptions(**options))
+    return [(r.source, r.suspect) if isinstance(r, Pair) else r.reason for r in records]
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_every_format_plain_or_gzipped(make, save, suffix):
+    data = make.pairs(suffix, 30)
+    assert rows_of(save(f"जोड़े [1]{suffix}", data)) == make.pair_rows(30)
+    assert rows_of(save(f"P{suffix.upper()}.gz", gzip.compress(data))) == make.pair_rows(30)
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [("p.csv.bz2", bz2.compress), ("p.csv.xz", lzma.compress), ("p.csv.gz", bytes)],
+)
+def test_compression_is_told_by_content(make, save, name, pack):
+    assert rows_of(save(name, pack(make.pairs(".csv", 3)))) == make.pair_rows(3)
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".json", ".csv", ".xml"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+def test_byte_order_marks(make, save, suffix, encoding):
+    data = ("\ufeff" + make.pairs(suffix, 3).decode()).encode(encoding)
+    assert rows_of(save(f"p{suffix}", data)) == make.pair_rows(3)
+
+
+def test_windows_1252(save):
+    data = "source,suspect\r\nThe café’s shut,It’s “closed”\r\n".encode("cp1252")
+    assert texts_of(save("p.csv", data)) == [("The café’s shut", "It’s “closed”")]
+
+
+def test_json_in_another_encoding_needs_it_named(save):
+    path = save("p.jsonl", '{"source": "café", "suspect": "b"}'.encode("cp1252"))
+    assert "--encoding windows-1252" in next(read_pairs(path)).detail
+    assert texts_of(path, encoding="windows-1252") == [("café", "b")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source;suspect\r\na;b, c\r\n",
+        "source|suspect\ra|b, c\r",
+        'source, suspect\na, "b, c"\n',
+        'sep=,\nPairs for review,,\n\n,source,suspect\n,,\n0,a,"b, c"\n \n',
+        'source,suspect\nsource,suspect\na,"b, c",,\n\x1a',
+        "Pairs, checked\nsource\tsuspect\tnote\na\tb, c\n",
+    ],
+)
+def test_table_layouts(save, text):
+    assert texts_of(save("p.csv", text)) == [("a", "b, c")]
+
+
+def test_excels_unicode_text(save):
+    assert texts_of(save("p.txt", "source\tsuspect\r\nक\tख\r\n".encode("utf-16"))) == [("क", "ख")]
+
+
+def test_places_are_lines_of_the_file(save):
+    path = save("p.csv", 'Title\nsource,suspect\n"a\nb",c\n\nd,e\n')
+    assert [pair.place for pair in read_pairs(path)] == ["p.csv:3", "p.csv:6"]
+
+
+def test_a_table_with_no_header_needs_positions(save):
+    path = save("p.tsv", "1\ta\tb\n0\tc\td\n")
+    assert texts_of(path) == ["no header"]
+    assert texts_of(path, source_column="2", suspect_column="3") == [("a", "b"), ("c", "d")]
+
+
+def test_a_misspelt_column_is_named(save):
+    [rejected] = read_pairs(save("p.csv", "source,suspect\na,b\n"), ReadOptions(id_column="key"))
+    assert rejected.detail == "no 'key' among ['source', 'suspect']"
+
+
+def test_utf_16_with_no_mark_needs_naming(save):
+    path = save("p.csv", "source,suspect\nक,ख\n".encode("utf-16-le"))
+    assert "--encoding utf-16-le" in next(read_pairs(path)).detail
+    assert texts_of(path, encoding="utf-16-le") == [("क", "ख")]
+
+
+def test_tsv_that_leaves_quotes_alone(save):
+    path = save("p.tsv", 'source\tsuspect\n"No," he said\tb\n"c\td\ne\tf\n')
+    assert texts_of(path) == [('"No," he said', "b"), ('"c', "d"), ("e", "f")]
+
+
+def test_a_stray_quote_or_comma_costs_one_row(save):
+    path = save("p.csv", 'source,suspect\n"a,b\nc,d\n"e\nf",g\nh,i,j\nk,l\n')
+    expected = ["unclosed quote", ("c", "d"), ("e\nf", "g"), "too many cells", ("k", "l")]
+    assert texts_of(path) == expected
+
+
+def test_two_columns_of_one_name_are_not_chosen_between(save):
+    assert texts_of(save("p.csv", "source,suspect,suspect\na,b,c\n")) == ["ambiguous columns"]
+
+
+ONE = '{"source": "a}", "suspect": "\\"b"}'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{ONE}\r\n\r\n\ufeff{ONE}",
+        f"{ONE}\r{ONE}\r",
+        f"[{ONE},{ONE}]",
+        f"[\n{ONE},\n{ONE},\n]\n",
+        f'{{"pairs": [{ONE}, {ONE}], "count": 2}}',
+        2 * json.dumps(json.loads(ONE), indent=2),
+    ],
+)
+def test_json_layouts(save, text):
+    assert texts_of(save("p.json", text)) == 2 * [("a}", '"b')]
+
+
+@pytest.mark.parametrize(("name", "text"), [("p.jsonl", ""), ("p.json", "[]"), ("p.csv", "\n")])
+def test_empty_files_hold_no_records(save, name, text):
+    assert texts_of(save(name, text)) == []
+
+
+def test_every_sheet_with_a_header_is_read(save):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on this file"])
+    for title in ("Hindi", "Tamil"):
+        sheet = book.create_sheet(title)
+        for cells in (["Title"], [], ["ID", "Source", "Suspect"], [7.0, title, 1947]):
+            sheet.append(cells)
+    book.save("p.xlsx")
+    assert list(read_pairs("p.xlsx")) == [
+        Pair(title, "1947", "7", place=f"p.xlsx:{title}:4") for title in ("Hindi", "Tamil")
+    ]
+
+
+@pytest.mark.parametrize("codec", ["deflate", "bzip2", "xz"])
+def test_avro_codecs(make, save, codec):
+    rows = make.pair_rows(5)
+    assert rows_of(save("p.avro", make.avro(rows, codec=codec))) == rows
+
+
+@pytest.mark.parametrize("codec", ["snappy", "zstandard"])
+def test_avro_codecs_that_fastavro_needs_packages_for(make, save, codec):
+    import pyarrow
+
+    rows = make.pair_rows(5)
+    plain = make.avro(rows)
+    data = next(fastavro.block_reader(io.BytesIO(plain))).bytes_.getvalue()
+    packed = pyarrow.compress(data, codec.replace("zstandard", "zstd"), asbytes=True)
+    packed += zlib.crc32(data).to_bytes(4) if codec == "snappy" else b""
+    file, sync = io.BytesIO(), plain[-16:]
+    file.write(plain.split(sync)[0].replace(b"\x08null", bytes([2 * len(codec)]) + codec.encode()))
+    file.write(sync)
+    fastavro.schemaless_writer(file, "long", len(rows))
+    fastavro.schemaless_writer(file, "bytes", packed)
+    assert rows_of(save("p.avro", file.getvalue() + sync)) == rows
+
+
+def test_rows_keep_every_field(save):
+    path = save("p.jsonl", '{"source": "a", "suspect": "b", "cases": [{"start": 1}]}')
+    assert next(read_rows(path)).fields["cases"] == [{"start": 1}]
+
+
+def test_real_files_lose_nothing(shared_data):
+    pairs = list(read_pairs(shared_data / "dpil/pa-task2.xml"))
+    assert len(pairs) == (shared_data / "dpil/pa-task2.xml").read_bytes().count(b"<Paraphrase ")
+    assert {(p.language, p.label) for p in pairs} == {("pa", "P"), ("pa", "SP"), ("pa", "NP")}
