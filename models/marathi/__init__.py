@@ -2,7 +2,7 @@
 
 from .enconverter import Analysis, Link, Word, analyse, enconvert
 from .lexicon import mutual_predicates
-from .morphology import content_roots, root
+from .morphology import content_roots, is_devanagari, root
 
 __all__ = [
     "Analysis",

@@ -33,6 +33,8 @@ _OTHER_CLASSES = {"ADJ": "aoj>thing", "DET": "mod<thing", "ADV": "icl>how", "NUM
 # One root stands for several pronouns, which the graph must tell apart.
 _PRONOUNS = {("तो", "fem"): "ती", ("तो", "pl"): "ते", ("मी", "pl"): "आम्ही", ("तू", "pl"): "तुम्ही"}
 
+_Description = tuple[str, str, str, tuple[str, ...], tuple[str, ...], bool]
+
 
 class Word(NamedTuple):
     """A word of the text.
@@ -40,6 +42,7 @@ class Word(NamedTuple):
     Attributes:
         text: As typed, from `start` to `end`.
         root: In dictionary spelling.
+        stem: What is left of the normalised word once the suffixes are stripped.
         suffixes: What was stripped, from the stem outwards.
         features: Its case or verb form, then tense, number and the like.
         stop: Whether it is a stop word.
@@ -49,6 +52,7 @@ class Word(NamedTuple):
     start: int
     end: int
     root: str
+    stem: str
     tag: str
     suffixes: tuple[str, ...]
     features: tuple[str, ...]
@@ -89,10 +93,12 @@ def enconvert(text: str) -> Graph:
 
 
 @lru_cache(CACHED_WORDS)
-def _describe(typed: str, word: Reading) -> tuple[str, str, tuple[str, ...], tuple[str, ...], bool]:
+def _describe(typed: str, word: Reading) -> _Description:
     features = dict.fromkeys(filter(None, (word.form, word.case, *_attributes(word.features))))
     stop = "stop" in word.features or word.tag == "POST"
-    return spell(word.root, typed), word.tag, word.suffixes, tuple(features), stop
+    whole = normalise(typed)
+    stem = spell(whole[: len(whole) - sum(map(len, word.suffixes))], typed)
+    return spell(word.root, typed), stem, word.tag, word.suffixes, tuple(features), stop
 
 
 @lru_cache(CACHED_WORDS)

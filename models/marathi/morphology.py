@@ -11,6 +11,7 @@ CACHED_WORDS = 1 << 17
 LONGEST_WORD = 48
 LONGEST_SUFFIX = 12
 _DEVANAGARI_LETTER = re.compile("[\u0904-\u0939]")
+_DEVANAGARI_WORD = re.compile("[\u0900-\u097f0-9.,:]+")
 _VOWELS = "ािीुूेैोौंआईऊएओ"
 _PLURAL = frozenset({"pl"})
 _UNLISTED = frozenset({"unlisted"})
@@ -46,6 +47,10 @@ def read(word: str) -> Reading:
         return Reading(word, "NOUN", features=frozenset({"foreign"}))
     tables = lexicon()
     return _listed(word, tables) or _with_clitic(word, tables) or _guess(word, tables)
+
+
+def is_devanagari(word: str) -> bool:
+    return _DEVANAGARI_WORD.fullmatch(canonical(word)) is not None
 
 
 def spell(root: str, typed: str) -> str:
