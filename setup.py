@@ -18,12 +18,14 @@ EXTRAS = {
 }
 EXTRAS["dev"] = [
     *(package for extra in ("train", "crawl", "documents", "serve") for package in EXTRAS[extra]),
+    "confluent-kafka",
     "httpx",
     "hypothesis",
     "mypy",
     "pytest>=8",
     "pytest-xdist",
     "ruff",
+    "types-python-dateutil",
 ]
 
 setup(
@@ -39,10 +41,18 @@ setup(
     package_data={"": ["py.typed", *(f"**/*.{suffix}" for suffix in DATA_SUFFIXES)]},
     install_requires=[
         "apache-beam>=2.76,<2.79",
+        "chardet>=7.7",
         "fastavro>=1.9",
         "numpy>=2.0",
+        "pyarrow>=14",
+        "python-dateutil>=2.8",
         "rapidfuzz>=3.9",
     ],
     extras_require=EXTRAS,
-    entry_points={"console_scripts": ["paryay = paryay.pipeline.cli:main"]},
+    entry_points={
+        "console_scripts": [
+            "paryay = paryay.pipeline.cli:main",
+            "paryay-worker = paryay.pipeline.worker:main",
+        ]
+    },
 )

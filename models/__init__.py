@@ -1,1 +1,44 @@
-"""Everything that needs no Beam."""
+"""Judges pairs of texts, without Beam.
+
+>>> compare("सरकार ने नई योजना शुरू की।", "सरकार ने नई योजना शुरू की।").label
+'P'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from .errors import ParyayError, RecordError
+from .records import Pair, Passage, Rejected, Result
+
+if TYPE_CHECKING:
+    from .labelling import Labeller, compare
+    from .passages.settings import PassageSettings
+    from .settings import Settings
+
+__all__ = [
+    "Labeller",
+    "Pair",
+    "ParyayError",
+    "Passage",
+    "PassageSettings",
+    "RecordError",
+    "Rejected",
+    "Result",
+    "Settings",
+    "compare",
+]
+
+# These load numpy, which the command line must not do before it has limited numpy's threads.
+_LOADED_ON_USE = {
+    "Labeller": ".labelling",
+    "compare": ".labelling",
+    "PassageSettings": ".passages.settings",
+    "Settings": ".settings",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LOADED_ON_USE:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_LOADED_ON_USE[name], __name__), name)

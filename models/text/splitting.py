@@ -20,7 +20,9 @@ _LONGEST_ABBREVIATION = 12
 
 _STOPS = ".।॥|?!৷۔؟"
 _STOP = re.compile(f"[{_STOPS}](?:[{_STOPS}]|[\"'’”»)\\]](?![^\\s{_STOPS}\"'’”»)\\]]))*")
-_LINE_BREAK = re.compile("\r\n|[\n\r\f\v\x85\u2028\u2029]")
+_NEW_LINES = "\n\r\f\v\x85\u2028\u2029"
+_LINE_BREAK = re.compile(f"\r\n|[{_NEW_LINES}]")
+_POSSIBLE_END = re.compile(f"[{_STOPS}{_NEW_LINES}]")
 _LETTER = re.compile(f"[{LETTERS_AND_DIGITS}]")
 _IN_WORD = re.compile(f"[{LETTERS_AND_DIGITS}{MARKS}{INVISIBLE}]*")
 _ONE_LETTER = re.compile(f"[^\\W\\d][{MARKS}]*")
@@ -37,6 +39,17 @@ def sentences(text: str) -> list[tuple[int, int]]:
         for piece in _pieces(text, start, end)
         if _LETTER.search(text, *piece)
     ]
+
+
+def has_more_sentences(text: str, count: int) -> bool:
+    """Whether `sentences` finds over `count`, without splitting where there's no need."""
+    if (
+        len(text) <= MAX_SENTENCE_LENGTH
+        and len(_POSSIBLE_END.findall(text, 0, len(text) - 1)) < count
+    ):
+        return False
+    opening = text[: (count + 2) * MAX_SENTENCE_LENGTH]
+    return len(sentences(opening)) > count or (opening != text and len(sentences(text)) > count)
 
 
 def _line_ends(text: str) -> Iterator[int]:

@@ -1,0 +1,94 @@
+"""After the join: from a batch's measures to its results."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..judges import ModelFile
+from ..judges.verdicts import Verdicts
+from ..measures import REPORTED, Measures
+from ..passages import find_reuse
+from ..records import Label, Result
+from ..settings import Settings
+from .preparing import Ledger
+
+# Past this, array arithmetic differs with a batch's size and the processor.
+_DECIMALS = 6
+
+
+def judge(ledger: Ledger, measures: Measures, models: Sequence[ModelFile]) -> Verdicts:
+    return next(model for model in models if model.name == ledger.model).load().judge(measures)
+
+
+def conclude(
+    ledger: Ledger, measures: Measures, verdicts: Verdicts, settings: Settings
+) -> list[Result]:
+    """The results, in the ledger's order."""
+    whole_count = len(ledger.ids) - len(ledger.documents)
+    results = [
+        *_sentence_results(ledger, *_rows(measures, verdicts, slice(whole_count))),
+        *_document_results(ledger, measures, verdicts, settings),
+    ]
+    if settings.classes == 2:
+        return [_without_sp(result) if result.label == "SP" else result for result in results]
+    return results
+
+
+def _sentence_results(ledger: Ledger, measures: Measures, verdicts: Verdicts) -> Iterator[Result]:
+    absent = np.full(len(verdicts.scores), np.nan)
+    reported = {name: measures.get(name, absent) for name in REPORTED} | verdicts.measures
+    table = np.column_stack(list(reported.values())).astype(np.float64).round(_DECIMALS)
+    rows = np.where(np.isnan(table), np.array(None), table).tolist()
+    scores = np.asarray(verdicts.scores, np.float64).round(_DECIMALS).tolist()
+    for index, (label, score, row) in enumerate(zip(verdicts.labels, scores, rows, strict=True)):
+        yield Result(
+            id=ledger.ids[index],
+            language=ledger.language,
+            label=label,
+            score=score,
+            model=ledger.model,
+            measures=dict(zip(reported, row, strict=True)),
+            differences=verdicts.differences[index],
+            warnings=ledger.warnings.get(index, ()),
+            place=ledger.places[index],
+        )
+
+
+def _document_results(
+    ledger: Ledger, measures: Measures, verdicts: Verdicts, settings: Settings
+) -> Iterator[Result]:
+    start = len(ledger.ids) - len(ledger.documents)
+    for index, (candidates, count) in enumerate(ledger.documents, start):
+        own_measures, own_verdicts = _rows(measures, verdicts, slice(start, start + count))
+        start += count
+        reuse = find_reuse(candidates, own_verdicts, own_measures, settings.passages)
+        yield Result(
+            id=ledger.ids[index],
+            language=ledger.language,
+            label=reuse.label,
+            score=round(reuse.score, _DECIMALS),
+            model=ledger.model,
+            measures=reuse.measures,
+            passages=reuse.passages,
+            reused_share=reuse.reused_share,
+            level=reuse.level,
+            warnings=ledger.warnings.get(index, ()) + reuse.warnings,
+            place=ledger.places[index],
+        )
+
+
+def _rows(measures: Measures, verdicts: Verdicts, rows: slice) -> tuple[Measures, Verdicts]:
+    return {name: values[rows] for name, values in measures.items()}, Verdicts(
+        labels=verdicts.labels[rows],
+        scores=verdicts.scores[rows],
+        reuse=verdicts.reuse[rows],
+        differences=verdicts.differences[rows],
+        measures={name: values[rows] for name, values in verdicts.measures.items()},
+    )
+
+
+def _without_sp(result: Result) -> Result:
+    # Of documents, the two-class question is whether anything was reused.
+    label: Label = "P" if result.passages else "NP"
+    return replace(result, label=label)

@@ -1,0 +1,55 @@
+"""Labels pairs in this process."""
+
+from collections.abc import Iterable, Iterator
+
+from ..errors import RecordError
+from ..languages import language_code
+from ..measures import measure_all
+from ..records import Pair, Rejected, Result
+from ..settings import Settings
+from .batching import batches
+from .concluding import conclude, judge
+from .preparing import prepare
+from .resources import own_models, own_synonyms, with_shipped
+
+
+class Labeller:
+    """Loads the models once, to label any number of pairs.
+
+    Raises:
+        ParyayError: A model or a file of synonyms is missing or damaged.
+    """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self._models = with_shipped(own_models(self.settings))
+        self._synonyms = own_synonyms(self.settings)
+
+    def label(self, pairs: Iterable[Pair]) -> Iterator[Result | Rejected]:
+        """Yields one outcome for each pair, in order."""
+        for batch in batches(pairs):
+            prepared, rejected = prepare(batch, self.settings, self._models, self._synonyms)
+            outcomes: dict[int, Result | Rejected] = {**rejected}
+            for ledger, sentences in prepared:
+                measures = measure_all(sentences)
+                verdicts = judge(ledger, measures, self._models)
+                results = conclude(ledger, measures, verdicts, self.settings)
+                outcomes.update(zip(ledger.positions, results, strict=True))
+            yield from (outcomes[position] for position in range(len(batch)))
+
+    def compare(self, source: str, suspect: str, language: str | None = None) -> Result:
+        """Raises RecordError if the texts can't be checked."""
+        pair = Pair(source, suspect, language=language_code(language) if language else None)
+        (outcome,) = self.label([pair])
+        if isinstance(outcome, Rejected):
+            raise RecordError(outcome.reason, outcome.detail)
+        return outcome
+
+
+def compare(source: str, suspect: str, settings: Settings | None = None) -> Result:
+    """Judges two sentences or two documents. For many pairs, a `Labeller` is much faster.
+
+    Raises:
+        RecordError: A text can't be checked: it has no words, say, or is in a legacy font.
+    """
+    return Labeller(settings).compare(source, suspect)

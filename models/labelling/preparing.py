@@ -1,0 +1,157 @@
+"""Before the fan-out: checks pairs, sorts them by language and picks what to measure."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..errors import RecordError
+from ..formats.rows import reject
+from ..judges import ModelFile, select_model
+from ..languages import detect_language
+from ..measures import SentencePairs, prepare_sentences
+from ..passages import Candidates, find_candidates
+from ..records import Pair, Rejected
+from ..settings import Settings
+from ..text import check_text, word_lists
+from ..text.splitting import MAX_SENTENCE_LENGTH, has_more_sentences
+
+if TYPE_CHECKING:
+    from ..unl import Synonyms
+
+MOST_SENTENCES_JUDGED_WHOLE = 3
+# Some measures cost the product of the two lengths.
+MOST_CHARACTERS_JUDGED_WHOLE = 20 * MAX_SENTENCE_LENGTH
+_CHARACTERS_TO_DETECT_BY = 2000
+
+
+@dataclass
+class Ledger:
+    """What the judge must know of a batch besides its measures. It crosses the join.
+
+    The sentence pairs of a batch are those judged whole, then those of each document pair.
+
+    Attributes:
+        positions: Where each pair stood in the batch as it came.
+        warnings: By index into `ids`, for the few pairs that have any.
+        documents: For each document pair, its candidates and their number.
+    """
+
+    language: str
+    model: str
+    ids: list[str]
+    places: list[str]
+    positions: list[int]
+    warnings: dict[int, tuple[str, ...]]
+    documents: list[tuple[Candidates, int]] = field(default_factory=list)
+
+
+class Prepared(NamedTuple):
+    ledger: Ledger
+    sentences: SentencePairs
+
+
+class _Checked(NamedTuple):
+    position: int
+    pair: Pair
+    warnings: tuple[str, ...]
+    # None for a document pair.
+    words: list[list[str]] | None
+
+
+def prepare(
+    pairs: Sequence[Pair],
+    settings: Settings,
+    models: Sequence[ModelFile],
+    synonyms: "Synonyms | None",
+) -> tuple[list[Prepared], dict[int, Rejected]]:
+    """Returns a batch for each language, and by position the pairs that can't be judged."""
+    whole = [_is_judged_whole(pair, settings) for pair in pairs]
+    words = word_lists(
+        text[: MOST_CHARACTERS_JUDGED_WHOLE if is_whole else _CHARACTERS_TO_DETECT_BY]
+        for pair, is_whole in zip(pairs, whole, strict=True)
+        for text in (pair.source, pair.suspect)
+    )
+    by_language: dict[str, list[_Checked]] = defaultdict(list)
+    rejected = {}
+    for position, (pair, is_whole) in enumerate(zip(pairs, whole, strict=True)):
+        try:
+            warnings = _check("source", pair.source, is_whole)
+            warnings += _check("suspect", pair.suspect, is_whole)
+        except RecordError as error:
+            rejected[position] = _reject(pair, error)
+            continue
+        both = words[2 * position : 2 * position + 2]
+        language = pair.language or settings.language or detect_language(both[0] + both[1])
+        by_language[language].append(_Checked(position, pair, warnings, both if is_whole else None))
+    prepared = [
+        _prepare_language(checked, language, settings, models, synonyms)
+        for language, checked in by_language.items()
+    ]
+    return prepared, rejected
+
+
+def _is_judged_whole(pair: Pair, settings: Settings) -> bool:
+    if settings.judge_as != "auto":
+        return settings.judge_as == "whole"
+    return not (
+        has_more_sentences(pair.source, MOST_SENTENCES_JUDGED_WHOLE)
+        or has_more_sentences(pair.suspect, MOST_SENTENCES_JUDGED_WHOLE)
+    )
+
+
+def _check(side: str, text: str, is_whole: bool) -> tuple[str, ...]:
+    if is_whole and len(text) > MOST_CHARACTERS_JUDGED_WHOLE:
+        limit = f"over {MOST_CHARACTERS_JUDGED_WHOLE:,} characters"
+        raise RecordError("too long", f"{side}: {limit} can be judged only as documents")
+    try:
+        warnings = check_text(text)
+    except RecordError as error:
+        raise RecordError(error.reason, f"{side}: {error.detail}") from None
+    return tuple(f"{side}: {warning}" for warning in warnings) if warnings else ()
+
+
+def _reject(pair: Pair, error: RecordError) -> Rejected:
+    fields = {
+        name: getattr(pair, name) for name in ("id", "source", "suspect", "language", "label")
+    }
+    return reject(pair.place, error, {k: v for k, v in fields.items() if v is not None})
+
+
+def _prepare_language(
+    checked: list[_Checked],
+    language: str,
+    settings: Settings,
+    models: Sequence[ModelFile],
+    synonyms: "Synonyms | None",
+) -> Prepared:
+    model = select_model(models, language, settings.method, settings.classes)
+    checked.sort(key=lambda each: each.words is None)
+    ledger = Ledger(
+        language=language,
+        model=model.name,
+        ids=[each.pair.id for each in checked],
+        places=[each.pair.place for each in checked],
+        positions=[each.position for each in checked],
+        warnings={index: each.warnings for index, each in enumerate(checked) if each.warnings},
+    )
+    texts: list[str] = []
+    words: list[list[str]] = []
+    for _, pair, _, both in checked:
+        if both:
+            texts += pair.source, pair.suspect
+            words += both
+        else:
+            found, picked = find_candidates(pair.source, pair.suspect, language, settings.passages)
+            ledger.documents.append((found, len(picked) // 2))
+            texts += picked
+    words += word_lists(texts[len(words) :])
+    sentences = prepare_sentences(
+        texts,
+        language,
+        words=words,
+        extended=settings.method == "best",
+        tables=model.load().tables,
+        synonyms=synonyms,
+    )
+    return Prepared(ledger, sentences)

@@ -1,0 +1,40 @@
+"""Loads the files that settings name."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import ParyayError
+from ..judges import ModelFile, parse_model, shipped_models
+from ..settings import Settings
+
+if TYPE_CHECKING:
+    from ..unl import Synonyms
+
+FolderReader = Callable[[str], Iterable[tuple[str, bytes]]]
+
+
+def read_local_models(folder: str) -> list[tuple[str, bytes]]:
+    return [(str(file), file.read_bytes()) for file in sorted(Path(folder).glob("*.json"))]
+
+
+def own_models(settings: Settings, read: FolderReader = read_local_models) -> list[ModelFile]:
+    """The user's models, each checked in full."""
+    if settings.models is None:
+        return []
+    models = [parse_model(path, content) for path, content in read(settings.models)]
+    if not models:
+        raise ParyayError(f"{settings.models} is not a folder with model files (*.json) in it")
+    return models
+
+
+def with_shipped(models: Iterable[ModelFile]) -> list[ModelFile]:
+    return [*models, *shipped_models()]
+
+
+def own_synonyms(settings: Settings) -> "Synonyms | None":
+    if not settings.synonyms:
+        return None
+    from ..unl import load_synonyms
+
+    return load_synonyms(settings.synonyms)

@@ -1,0 +1,124 @@
+"""The one definition of each table's columns, as an Avro schema."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..records import Document, Pair, Passage, Rejected, Result
+
+# Of the output folder as a whole. Columns may be added, with a default, without raising it.
+FORMAT_VERSION = 1
+
+Row = dict[str, Any]
+Schema = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`name` starts the names of its files. Its rows are counted by the columns in `count_by`."""
+
+    name: str
+    schema: Schema
+    count_by: tuple[str, ...] = ()
+
+
+def record(name: str, columns: Mapping[str, object]) -> Schema:
+    fields = [{"name": column, "type": kind} for column, kind in columns.items()]
+    return {"type": "record", "name": name, "namespace": "paryay", "fields": fields}
+
+
+def optional(kind: object) -> list[object]:
+    return ["null", kind]
+
+
+def array(kind: object) -> Schema:
+    return {"type": "array", "items": kind}
+
+
+TIMESTAMP = {"type": "long", "logicalType": "timestamp-micros"}
+
+_PASSAGE_COLUMNS = {
+    **dict.fromkeys(("source_start", "source_end", "suspect_start", "suspect_end"), "long"),
+    "kind": "string",
+    "score": "double",
+    "source_text": "string",
+    "suspect_text": "string",
+}
+RESULT_COLUMNS = {
+    "id": "string",
+    "language": "string",
+    "label": "string",
+    "score": "double",
+    "model": "string",
+    "measures": {"type": "map", "values": ["double", "null"]},
+    "passages": array(record("Passage", _PASSAGE_COLUMNS)),
+    "reused_share": optional("double"),
+    "level": optional("int"),
+    "differences": array("string"),
+    "warnings": array("string"),
+    "place": "string",
+}
+_DOCUMENT_COLUMNS = {
+    "id": "string",
+    "text": "string",
+    "language": optional("string"),
+    "published": optional(TIMESTAMP),
+    "url": optional("string"),
+    "outlet": optional("string"),
+    "place": "string",
+}
+_REJECTED_COLUMNS = dict.fromkeys(("place", "reason", "detail", "content"), "string")
+
+LABELS = Table("labels", record("Result", RESULT_COLUMNS), ("language", "label", "model"))
+DOCUMENTS = Table("documents", record("Document", _DOCUMENT_COLUMNS))
+# Always JSON Lines, where `content` can be an object.
+REJECTED = Table("rejected", record("Rejected", _REJECTED_COLUMNS), ("reason",))
+
+
+def result_row(result: Result) -> Row:
+    return {
+        "id": result.id,
+        "language": result.language,
+        "label": result.label,
+        "score": result.score,
+        "model": result.model,
+        "measures": result.measures,
+        "passages": [_fields(passage, _PASSAGE_COLUMNS) for passage in result.passages],
+        "reused_share": result.reused_share,
+        "level": result.level,
+        "differences": list(result.differences),
+        "warnings": list(result.warnings),
+        "place": result.place,
+    }
+
+
+def row_result(row: Row) -> Result:
+    return Result(
+        **{name: row[name] for name in RESULT_COLUMNS}
+        | {
+            "passages": tuple(Passage(**passage) for passage in row["passages"]),
+            "differences": tuple(row["differences"]),
+            "warnings": tuple(row["warnings"]),
+        }
+    )
+
+
+def document_row(document: Document) -> Row:
+    return _fields(document, _DOCUMENT_COLUMNS)
+
+
+def pair_rows(pair: Pair) -> tuple[Row, Row]:
+    """The two texts as documents. Where ids repeat, `place` tells whose they are."""
+    common = {"language": pair.language, "published": None, "url": None, "outlet": None}
+    return (
+        {"id": f"{pair.id}/source", "text": pair.source, **common, "place": pair.place},
+        {"id": f"{pair.id}/suspect", "text": pair.suspect, **common, "place": pair.place},
+    )
+
+
+def rejected_row(rejected: Rejected) -> Row:
+    return _fields(rejected, _REJECTED_COLUMNS)
+
+
+def _fields(value: object, columns: Mapping[str, object]) -> Row:
+    return {name: getattr(value, name) for name in columns}

@@ -1,0 +1,104 @@
+"""What the `label` and `scan` commands share: their flags, their run and their summary."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from apache_beam.io.filesystems import FileSystems
+from apache_beam.options.pipeline_options import PipelineOptions
+
+from ..models.output.reading import SUMMARY
+from ..models.output.tables import REJECTED, Table
+from ..models.output.writers import WRITERS
+from ..models.records import LABELS
+from ..models.settings import Settings
+from ..transforms.output_folder import Counts, OutputFolder
+from ..transforms.repeats import REPEATED_IDS
+from .runner import Build, only_builds_graph, run_job
+
+READ = "read"
+Summary = dict[str, Any]
+
+
+def add_job_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Beam's own flags, such as --runner, pass through."
+    parser.set_defaults(beam_flags=[])
+    parser.add_argument("--output", metavar="DIR", required=True, help="the folder for results")
+    parser.add_argument("--format", choices=WRITERS, default="avro", help="(default: avro)")
+    parser.add_argument("--overwrite", action="store_true", help="replace earlier results in DIR")
+    parser.add_argument(
+        "--no-texts", action="store_true", help="leave out the texts that the report shows"
+    )
+    parser.add_argument(
+        "--workers", metavar="N", type=_positive, help="local processes (default: all cores)"
+    )
+
+
+def absolute(path: str) -> str:
+    return path if "://" in path else os.path.abspath(os.path.expanduser(path))
+
+
+def output_folder(arguments: argparse.Namespace) -> OutputFolder:
+    return OutputFolder(absolute(arguments.output), arguments.format, arguments.overwrite)
+
+
+def run_batch(build: Build, folder: OutputFolder, options: PipelineOptions) -> Summary | None:
+    """Returns the job's summary, or None if its graph was only built."""
+    if only_builds_graph(options):
+        run_job(build, options)
+        print("The job's graph was built; nothing was run.")
+        return None
+    folder.check()
+    try:
+        run_job(build, options)
+    finally:
+        folder.discard()
+    with FileSystems.open(FileSystems.join(folder.path, SUMMARY)) as stream:
+        summary: Summary = json.load(stream)
+    return summary
+
+
+def summarise(job: str, settings: Settings, results: Table, counts: Counts) -> Summary:
+    """`results` is counted by language, label and model."""
+    by_language: dict[str, dict[str, int]] = {}
+    for (language, label, _), count in sorted(counts[results.name].items()):
+        by_language.setdefault(language, dict.fromkeys(LABELS, 0))[label] += count
+    return {
+        "job": job,
+        "read": counts[READ].total(),
+        "processed": counts[results.name].total(),
+        "rejected": counts[REJECTED.name].total(),
+        "repeated_ids": counts[REPEATED_IDS].total(),
+        "labels": by_language,
+        "rejections": {reason: count for (reason,), count in counts[REJECTED.name].most_common()},
+        "models": sorted({model for *_, model in counts[results.name]}),
+        "settings": asdict(settings),
+    }
+
+
+def print_labels(by_language: Mapping[str, Mapping[str, int]]) -> None:
+    if by_language:
+        print("language" + "".join(f"{label:>11}" for label in LABELS))
+    for language, counts in by_language.items():
+        print(f"{language:<8}" + "".join(f"{counts[label]:>11,}" for label in LABELS))
+
+
+def print_faults(summary: Summary, output: str) -> None:
+    if summary["rejected"]:
+        reasons = ", ".join(f"{reason} ({n:,})" for reason, n in summary["rejections"].items())
+        print(f"Rejected: {reasons}. See {os.path.join(output, 'rejected*.jsonl')}")
+    if repeats := summary["repeated_ids"]:
+        note = (
+            f"{repeats:,} records repeat an earlier id; all were kept, and `place` tells them apart"
+        )
+        print(f"paryay: warning: {note}", file=sys.stderr)
+
+
+def _positive(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1, not {value!r}")
+    return int(value)

@@ -1,0 +1,55 @@
+"""Validates records and gathers them into batches."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import Any
+
+import apache_beam as beam
+from apache_beam.utils.windowed_value import WindowedValue
+
+from ..models.errors import RecordError
+from ..models.formats import reject, to_pair
+from ..models.labelling.batching import Batcher
+from ..models.records import Pair, Rejected
+
+REJECTED = "rejected"
+
+
+class BatchPairs(beam.PTransform):
+    """`Pair | Mapping | Rejected` in; `list[Pair]` out as "batches", `Rejected` as "rejected".
+
+    A batch closes when it is full or its bundle ends, and holds pairs of one window.
+    """
+
+    def expand(self, records: beam.PCollection) -> beam.pvalue.DoOutputsTuple:
+        return records | beam.ParDo(_Batch()).with_outputs(REJECTED, main="batches")
+
+
+class _Batch(beam.DoFn):
+    def start_bundle(self) -> None:
+        self._open: dict[Any, Batcher] = defaultdict(Batcher)
+
+    def process(self, record: object, window: Any = beam.DoFn.WindowParam) -> Iterator[Any]:
+        pair = _validate(record)
+        if isinstance(pair, Rejected):
+            yield beam.pvalue.TaggedOutput(REJECTED, pair)
+        elif (batcher := self._open[window]).add(pair):
+            yield batcher.take()
+
+    def finish_bundle(self) -> Iterator[WindowedValue]:
+        for window, batcher in self._open.items():
+            if rest := batcher.take():
+                yield WindowedValue(rest, window.max_timestamp(), [window])
+
+
+def _validate(record: object) -> Pair | Rejected:
+    # A pair with a place came from one of our readers, which have checked it.
+    if isinstance(record, Rejected) or (isinstance(record, Pair) and record.place):
+        return record
+    if isinstance(record, Pair):
+        return to_pair(asdict(record), "")
+    if isinstance(record, Mapping):
+        return to_pair(record, "")
+    error = RecordError("not a pair", f"expected a Pair or a dict, not {type(record).__name__}")
+    return reject("", error, repr(record))

@@ -1,0 +1,154 @@
+"""Prepare, fan out to the four families of measures, join, judge."""
+
+import time
+import uuid
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import apache_beam as beam
+from apache_beam.metrics import Metrics
+
+from ..models.judges import ModelFile
+from ..models.labelling.concluding import conclude, judge
+from ..models.labelling.preparing import prepare
+from ..models.labelling.resources import own_synonyms
+from ..models.measures import FAMILIES, Measures, SentencePairs
+from ..models.records import Pair, Rejected, Result
+from ..models.settings import Settings
+from .batch import REJECTED, BatchPairs
+from .model_source import ModelSource
+from .progress import Progress
+
+if TYPE_CHECKING:
+    from ..models.unl import Synonyms
+
+METRICS = "paryay"
+_LEDGERS = "ledgers"
+_MEASURED = Progress("pairs measured")
+_JUDGED = Progress("judged")
+
+
+class Labelled(NamedTuple):
+    """PCollections of `Result` and of `Rejected`. Every record that went in is in one of them."""
+
+    results: beam.PCollection
+    rejected: beam.PCollection
+
+
+class LabelPairs(beam.PTransform):
+    """Labels a PCollection of `Pair`, or of dicts with "source" and "suspect".
+
+        results, rejected = pairs | LabelPairs(Settings(language="hi"))
+
+    `Rejected` records among the input are passed on. An unbounded input needs short windows,
+    since the join waits for each to close.
+    """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        super().__init__()
+        self._label_batches = LabelBatches(settings or Settings())
+
+    def expand(self, records: beam.PCollection) -> Labelled:
+        batched = records | "Batch" >> BatchPairs()
+        results, unjudged = batched.batches | "Label" >> self._label_batches
+        rejected = (batched.rejected, unjudged) | "Rejected" >> CountRejected()
+        return Labelled(results, rejected)
+
+
+class LabelBatches(beam.PTransform):
+    """`LabelPairs` for a PCollection of `list[Pair]`."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._settings = settings
+        self._models = ModelSource(settings)
+        self._synonyms = own_synonyms(settings)
+
+    def expand(self, batches: beam.PCollection) -> Labelled:
+        models = self._models.side_inputs(batches)
+        preparing = _Prepare(self._settings, self._models, self._synonyms)
+        prepared = batches | "Prepare" >> beam.ParDo(preparing, **models).with_outputs(
+            _LEDGERS, REJECTED, main="sentences"
+        )
+        branches = {
+            family: prepared.sentences | f"Measure[{family}]" >> beam.ParDo(_Measure(family))
+            for family in FAMILIES
+        }
+        prepared[_LEDGERS].element_type = beam.typehints.KV[str, Any]
+        results = (
+            {_LEDGERS: prepared[_LEDGERS], **branches}
+            | "Join" >> beam.CoGroupByKey()
+            | "Judge" >> beam.ParDo(_Judge(self._settings), **models)
+        )
+        return Labelled(results, prepared[REJECTED])
+
+
+class CountRejected(beam.PTransform):
+    """Merges PCollections of `Rejected`, and counts them by reason in Beam's metrics."""
+
+    def expand(self, rejected: Sequence[beam.PCollection]) -> beam.PCollection:
+        return rejected | beam.Flatten() | beam.Map(_count_reason)
+
+
+def _count_reason(rejected: Rejected) -> Rejected:
+    Metrics.counter(METRICS, f"rejected/{rejected.reason}").inc()
+    return rejected
+
+
+class _Prepare(beam.DoFn):
+    def __init__(self, settings: Settings, source: ModelSource, synonyms: "Synonyms | None"):
+        self._settings = settings
+        self._source = source
+        self._synonyms = synonyms
+
+    def process(self, pairs: list[Pair], models: Sequence[ModelFile] = ()) -> Iterator[Any]:
+        available = models or self._source.current()
+        started = time.perf_counter()
+        prepared, rejected = prepare(pairs, self._settings, available, self._synonyms)
+        _record_time("prepare", started)
+        for ledger, sentences in prepared:
+            key = uuid.uuid4().hex
+            # A stream's model may change before the join, so it travels with its batch.
+            carried = [] if models else [m for m in available if m.name == ledger.model]
+            yield beam.pvalue.TaggedOutput(_LEDGERS, (key, (ledger, carried)))
+            yield key, sentences
+        yield from (beam.pvalue.TaggedOutput(REJECTED, each) for each in rejected.values())
+        _MEASURED.add(len(pairs))
+
+
+class _Measure(beam.DoFn):
+    def __init__(self, family: str) -> None:
+        self._family = family
+
+    def process(self, batch: tuple[str, SentencePairs]) -> Iterator[tuple[str, Any]]:
+        key, sentences = batch
+        started = time.perf_counter()
+        measures = FAMILIES[self._family](sentences)
+        _record_time(self._family, started)
+        yield key, measures
+
+
+class _Judge(beam.DoFn):
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def process(self, joined: tuple[str, Any], models: Sequence[ModelFile] = ()) -> list[Result]:
+        _, parts = joined
+        ledger, carried = next(iter(parts[_LEDGERS]))
+        measures: Measures = {}
+        for family in FAMILIES:
+            measures |= next(iter(parts[family]))
+        started = time.perf_counter()
+        verdicts = judge(ledger, measures, carried or models)
+        results = conclude(ledger, measures, verdicts, self._settings)
+        _record_time("judge", started)
+        for label, count in Counter(result.label for result in results).items():
+            Metrics.counter(METRICS, f"labelled/{ledger.language}/{label}").inc(count)
+        _JUDGED.add(len(results))
+        return results
+
+
+def _record_time(step: str, started: float) -> None:
+    microseconds = round((time.perf_counter() - started) * 1e6)
+    Metrics.distribution(METRICS, f"microseconds/{step}").update(microseconds)

@@ -1,0 +1,131 @@
+"""A batch job's output folder, on any of Beam's file systems."""
+
+import contextlib
+import os
+import re
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from apache_beam.io.filesystem import BeamIOError
+from apache_beam.io.filesystems import FileSystems
+
+from ..models.errors import ParyayError
+from ..models.output.reading import SUMMARY
+from ..models.output.tables import DOCUMENTS, FORMAT_VERSION, REJECTED, Row, Table
+from ..models.output.writers import WRITERS, to_json
+
+# By table, the rows counted by its `count_by` columns.
+Counts = Mapping[str, Counter[tuple[str, ...]]]
+Summarise = Callable[[Counts], dict[str, Any]]
+
+_OUR_FILE = re.compile(
+    rf"(labels|matches|documents|clusters|outlets|rejected)-[\w.:+-]+\.({'|'.join(WRITERS)})"
+)
+
+
+class Receipt(NamedTuple):
+    """Counts for the summary, and the hidden file that holds the counted rows, if there is one."""
+
+    name: str
+    counts: Counter[tuple[str, ...]]
+    path: str | None = None
+
+
+class PartialFile:
+    def __init__(self, path: str, table: Table, file_format: str) -> None:
+        self._receipt = Receipt(table.name, Counter(), path)
+        self._count_by = table.count_by
+        self._stream = FileSystems.create(path)
+        self._writer = WRITERS[file_format](self._stream, table)
+
+    def write(self, row: Row) -> None:
+        self._writer.write(row)
+        self._receipt.counts[tuple(map(row.__getitem__, self._count_by))] += 1
+
+    def close(self) -> Receipt:
+        self._writer.flush()
+        self._stream.close()
+        return self._receipt
+
+
+@dataclass(frozen=True)
+class OutputFolder:
+    """`path` is absolute or a URL, since workers have working folders of their own."""
+
+    path: str
+    format: str = "avro"
+    overwrite: bool = False
+    _hidden: str = field(default_factory=lambda: f".partial-{uuid.uuid4().hex[:12]}", init=False)
+
+    def check(self) -> None:
+        """Raises ParyayError if the folder can't be written, or holds results that would be lost."""
+        if not FileSystems.get_scheme(self.path):
+            try:
+                os.makedirs(self._join(self._hidden))
+                os.rmdir(self._join(self._hidden))
+            except OSError as error:
+                raise ParyayError(f"can't write to {self.path}: {error.strerror}") from error
+        if not self.overwrite and self._earlier_files():
+            raise ParyayError(
+                f"{self.path} holds earlier results; choose another folder, or pass --overwrite"
+            )
+
+    def create(self, table: Table) -> PartialFile:
+        file_format = {REJECTED.name: "jsonl", DOCUMENTS.name: "avro"}.get(table.name, self.format)
+        path = self._join(self._hidden, f"{uuid.uuid4().hex}.{file_format}")
+        return PartialFile(path, table, file_format)
+
+    def publish(
+        self, receipts: Iterable[Receipt], tables: Sequence[Table], summarise: Summarise
+    ) -> None:
+        """Earlier results give way only now, so a run that fails leaves them as they were."""
+        counts: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+        written = defaultdict(list)
+        for receipt in receipts:
+            counts[receipt.name].update(receipt.counts)
+            written[receipt.name] += filter(None, [receipt.path])
+        for table in tables:
+            if not written[table.name]:
+                written[table.name].append(str(self.create(table).close().path))
+        names = {
+            path: f"{name}-{number:05}-of-{len(paths):05}{os.path.splitext(path)[1]}"
+            for name, paths in written.items()
+            for number, path in enumerate(sorted(paths))
+        }
+        summary = {"format_version": FORMAT_VERSION, **summarise(counts)}
+        with FileSystems.create(draft := self._join(self._hidden, SUMMARY)) as stream:
+            stream.write(to_json(summary | {"files": sorted(names.values())}, indent=2).encode())
+        self._move_in(names | {draft: SUMMARY})
+        self.discard()
+
+    def discard(self) -> None:
+        """Deletes the files that this run has not published."""
+        with contextlib.suppress(BeamIOError):
+            FileSystems.delete([self._join(self._hidden, "")])
+
+    def _move_in(self, names: Mapping[str, str]) -> None:
+        # A retry finds some files moved already, and must not take them for earlier results.
+        waiting = {path: name for path, name in names.items() if FileSystems.exists(path)}
+        moved = set(names.values()) - set(waiting.values())
+        earlier = [name for name in self._earlier_files() if name not in moved]
+        if earlier and not self.overwrite and not moved:
+            raise ParyayError(f"another run has written to {self.path}; its results were kept")
+        for name in sorted(earlier, key=SUMMARY.__ne__):
+            FileSystems.delete([self._join(name)])
+        for path, name in waiting.items():
+            FileSystems.rename([path], [self._join(name)])
+
+    def _earlier_files(self) -> list[str]:
+        if FileSystems.get_scheme(self.path):
+            (found,) = FileSystems.match([self._join("*")])
+            names = [FileSystems.split(file.path)[1] for file in found.metadata_list]
+        else:
+            # Beam would read brackets in the folder's name as a pattern.
+            names = os.listdir(self.path)
+        return [name for name in names if name == SUMMARY or _OUR_FILE.fullmatch(name)]
+
+    def _join(self, *names: str) -> str:
+        return str(FileSystems.join(self.path, *names))

@@ -1,0 +1,48 @@
+"""Counts repeated ids, shuffling eight bytes of each."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
+
+import apache_beam as beam
+import numpy as np
+from apache_beam.transforms.window import GlobalWindows
+from apache_beam.utils.windowed_value import WindowedValue
+
+from .output_folder import Receipt
+
+REPEATED_IDS = "repeated_ids"
+_BUCKETS = 64
+
+
+class CountRepeatedIds(beam.PTransform):
+    """Records with an `id` in; out come `Receipt`s that count those whose id was seen before."""
+
+    def expand(self, records: beam.PCollection) -> beam.PCollection:
+        return (
+            records
+            | beam.ParDo(_HashIds()).with_output_types(tuple[int, bytes])
+            | beam.GroupByKey()
+            | beam.MapTuple(_count_repeats)
+        )
+
+
+class _HashIds(beam.DoFn):
+    def start_bundle(self) -> None:
+        self._hashes = bytearray()
+
+    def process(self, record: object) -> None:
+        if id_ := getattr(record, "id", None):
+            self._hashes += blake2b(id_.encode(), digest_size=8).digest()
+
+    def finish_bundle(self) -> Iterator[WindowedValue]:
+        hashes = np.frombuffer(self._hashes, "<u8")
+        buckets = hashes % _BUCKETS
+        for bucket in np.flatnonzero(np.bincount(buckets.astype(np.int64))).tolist():
+            keyed = bucket, hashes[buckets == bucket].tobytes()
+            yield GlobalWindows.windowed_value_at_end_of_window(keyed)
+
+
+def _count_repeats(_: int, parts: Iterable[bytes]) -> Receipt:
+    hashes = np.sort(np.frombuffer(b"".join(parts), "<u8"))
+    return Receipt(REPEATED_IDS, Counter({(): int((hashes[1:] == hashes[:-1]).sum())}))
