@@ -9,7 +9,7 @@ import apache_beam as beam
 from ..models.formats import ReadOptions
 from ..models.output import tables
 from ..models.output.tables import Row
-from ..models.records import Pair, Rejected
+from ..models.records import Pair
 from ..models.settings import Settings
 from ..transforms import LabelPairs, ReadPairs
 from ..transforms.output_folder import OutputFolder
@@ -42,5 +42,5 @@ class LabelJob:
         receipts | Publish(self.folder, [tables.LABELS], summary)
 
 
-def _text_rows(record: Pair | Rejected) -> Sequence[Row]:
+def _text_rows(record: object) -> Sequence[Row]:
     return tables.pair_rows(record) if isinstance(record, Pair) else ()
