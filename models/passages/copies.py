@@ -1,0 +1,115 @@
+"""Runs of words that two documents share, wherever their sentences start and end."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .sides import Side, Span
+
+RUN_WORDS = 5
+
+# Of a run that the source holds in many places, only so many are tried: this keeps it linear.
+_MOST_PLACES = 8
+# Runs that are at most so many words apart, in both documents, are one copy with an edit in it.
+_LONGEST_EDIT = 4
+# So few words across a sentence's end match by chance, as "है।" does before any Hindi copy.
+_CHANCE_WORDS = 2
+
+
+class Copy(NamedTuple):
+    """Ranges of `Side.words`, and how many words and characters in them are the same."""
+
+    source: range
+    suspect: range
+    words: int
+    characters: int
+
+
+def shared_runs(source: Side, suspect: Side) -> Iterator[Copy]:
+    """The longest runs of at least RUN_WORDS, which never overlap in the suspect."""
+    size = max(1, min(RUN_WORDS, len(suspect.words)))
+    seeds = _seeds(suspect.words, size)
+    wanted = set(seeds)
+    places: dict[tuple[str, ...], list[int]] = {}
+    for place, seed in enumerate(_seeds(source.words, size)):
+        if seed in wanted:
+            places.setdefault(seed, []).append(place)
+    done = 0
+    for start, seed in enumerate(seeds if places else ()):
+        if start < done or seed not in places:
+            continue
+        lengths = {at: _length(source, at, suspect, start) for at in places[seed][:_MOST_PLACES]}
+        place = max(lengths, key=lengths.__getitem__)
+        run = _without_scraps(source, place, suspect, start, lengths[place])
+        if run.words >= size:
+            done = run.suspect.stop
+            yield run
+
+
+def find_copies(source: Side, suspect: Side) -> list[Copy]:
+    copies: list[Copy] = []
+    for run in shared_runs(source, suspect):
+        if copies and _continues(copies[-1], run, source, suspect):
+            last = copies.pop()
+            run = Copy(
+                range(last.source.start, run.source.stop),
+                range(last.suspect.start, run.suspect.stop),
+                last.words + run.words,
+                last.characters + run.characters,
+            )
+        copies.append(run)
+    return copies
+
+
+def copy_spans(copy: Copy, source: Side, suspect: Side) -> tuple[Span, Span]:
+    """From the first word to the last, with the punctuation where both are a sentence's edge."""
+    sides = (source, copy.source), (suspect, copy.suspect)
+    opens = all(side.starts_sentence(words.start) for side, words in sides)
+    closes = all(side.starts_sentence(words.stop) for side, words in sides)
+
+    def span(side: Side, words: range) -> Span:
+        first = side.spans[side.sentence_of(words[0])] if opens else side.word_span(words[0])
+        last = side.spans[side.sentence_of(words[-1])] if closes else side.word_span(words[-1])
+        return first[0], last[1]
+
+    return span(source, copy.source), span(suspect, copy.suspect)
+
+
+def _seeds(words: list[str], size: int) -> list[tuple[str, ...]]:
+    return list(zip(*(words[shift:] for shift in range(size)), strict=False))
+
+
+def _length(source: Side, place: int, suspect: Side, start: int) -> int:
+    most = min(
+        source.stretch_around(place).stop - place, suspect.stretch_around(start).stop - start
+    )
+    length = 0
+    while length < most and source.words[place + length] == suspect.words[start + length]:
+        length += 1
+    return length
+
+
+def _without_scraps(source: Side, place: int, suspect: Side, start: int, length: int) -> Copy:
+    def is_edge(offset: int) -> bool:
+        return source.starts_sentence(place + offset) and suspect.starts_sentence(start + offset)
+
+    scraps = range(min(_CHANCE_WORDS + 1, (length + 1) // 2))
+    first = next(filter(is_edge, scraps), 0)
+    end = next(filter(is_edge, (length - scrap for scrap in scraps)), length)
+    words = suspect.words[start + first : start + end]
+    return Copy(
+        range(place + first, place + end),
+        range(start + first, start + end),
+        len(words),
+        len(" ".join(words)),
+    )
+
+
+def _continues(last: Copy, run: Copy, source: Side, suspect: Side) -> bool:
+    return all(
+        0 <= after.start - before.stop <= _LONGEST_EDIT
+        and after.start in side.stretch_around(before.start)
+        for side, before, after in (
+            (source, last.source, run.source),
+            (suspect, last.suspect, run.suspect),
+        )
+    )

@@ -1,0 +1,202 @@
+"""Decides which pieces, taken together, are evidence of reuse.
+
+Almost no sentence pair of two documents is reuse, and separate reports of one event share a fact
+here and there. So no judge's word on one reworded sentence is enough: neighbours must bear it out.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from .pieces import Extent, Piece
+from .sides import united
+
+# A link's strength is its similarity and the judge's score, mixed in these shares.
+_JUDGE_WEIGHT = 0.25
+# Its evidence is the strength beyond this, and less if it shares fewer characters than this.
+_LEAST_STRENGTH = 0.2
+_FULL_SHARED = 50
+# What a run of links needs to be a passage; and to join one that it doesn't directly continue.
+_PASSAGE_EVIDENCE = 0.6
+_JOINING_EVIDENCE = 0.2
+# A suspect with this share of its text in so many good links is a rewrite, in whatever order.
+_REWRITE_SHARE = 0.5
+_REWRITE_LINKS = 3
+# A passage may pass over so many sentences, of so many characters each.
+_SUSPECT_GAP = 1
+_SOURCE_GAP = 2
+_GAP_CHARACTERS = 250
+LONGEST_GAP = (_SOURCE_GAP + 1) * _GAP_CHARACTERS
+
+
+class Judged(NamedTuple):
+    """A piece with its number among the candidates, and its strength from 0 to 1."""
+
+    number: int
+    piece: Piece
+    strength: float
+
+    @property
+    def evidence(self) -> float:
+        return max(0, self.strength - _LEAST_STRENGTH) * min(1, self.piece.shared / _FULL_SHARED)
+
+
+class _Group:
+    """Pieces that stand together in both documents, in the order of the suspect."""
+
+    def __init__(self, member: Judged) -> None:
+        self.members = [member]
+        self.source, self.suspect = member.piece.source, member.piece.suspect
+        self.has_copy = member.piece.role == "copy"
+        self.evidence = member.evidence
+        # A source sentence counts once, however often the suspect says it.
+        self._sentences = {self.source.first}
+
+    @property
+    def stands(self) -> bool:
+        return self.has_copy or (len(self._sentences) > 1 and self.evidence >= _PASSAGE_EVIDENCE)
+
+    def take(self, later: "_Group") -> None:
+        self.source = hull(self.source, later.source)
+        self.suspect = hull(self.suspect, later.suspect)
+        self.has_copy |= later.has_copy
+        self.members += later.members
+        for member in later.members:
+            if member.piece.source.first not in self._sentences:
+                self._sentences.add(member.piece.source.first)
+                self.evidence += member.evidence
+
+
+def group_pieces(
+    pieces: Sequence[Piece], scores: Sequence[float], suspect_length: int
+) -> list[list[Judged]]:
+    """The pieces of each passage. `scores` are the judge's, and `pieces` in the suspect's order."""
+    judged = [
+        Judged(number, piece, _strength(piece, score))
+        for number, (piece, score) in enumerate(zip(pieces, scores, strict=True))
+    ]
+    is_rewrite = _is_rewrite(judged, suspect_length)
+    credible = [each for each in judged if each.evidence > 0]
+    chains = [
+        chain
+        for chain in _chains(_without_covered_scraps(credible))
+        if chain.stands or chain.evidence >= _JOINING_EVIDENCE
+    ]
+    groups = _merged(chains if is_rewrite else list(_without_strays(chains)))
+    return [
+        list(part)
+        for group in groups
+        if group.stands or is_rewrite
+        for _, part in groupby(group.members, key=lambda member: member.piece.stretches)
+    ]
+
+
+def hull(one: Extent, other: Extent) -> Extent:
+    return Extent(
+        min(one.start, other.start),
+        max(one.end, other.end),
+        min(one.first, other.first),
+        max(one.last, other.last),
+    )
+
+
+def _strength(piece: Piece, score: float) -> float:
+    if piece.role != "link":
+        return max(piece.similarity, piece.verbatim)
+    return (1 - _JUDGE_WEIGHT) * piece.similarity + _JUDGE_WEIGHT * score
+
+
+def _is_rewrite(judged: Sequence[Judged], suspect_length: int) -> bool:
+    if any(each.piece.role == "scrap" for each in judged):
+        return True
+    good = [each.piece for each in judged if each.evidence >= _JOINING_EVIDENCE]
+    covered = united((piece.suspect.start, piece.suspect.end) for piece in good)
+    return (
+        len({piece.source.first for piece in good}) >= _REWRITE_LINKS
+        and sum(end - start for start, end in covered) >= _REWRITE_SHARE * suspect_length
+    )
+
+
+def _without_covered_scraps(judged: Sequence[Judged]) -> list[Judged]:
+    """A scrap gives way to a good link of its sentence, and a poor link gives way to a scrap."""
+
+    def sentences(each: Judged) -> range:
+        return range(each.piece.suspect.first, each.piece.suspect.last + 1)
+
+    def is_good(each: Judged) -> bool:
+        return each.piece.role != "scrap" and each.evidence >= _JOINING_EVIDENCE
+
+    linked = {sentence for each in judged if is_good(each) for sentence in sentences(each)}
+    scraps = [
+        each for each in judged if each.piece.role == "scrap" and linked.isdisjoint(sentences(each))
+    ]
+    scrapped = {sentence for each in scraps for sentence in sentences(each)}
+    others = [
+        each
+        for each in judged
+        if each.piece.role != "scrap" and scrapped.isdisjoint(sentences(each))
+    ]
+    return sorted(scraps + others)
+
+
+def _chains(judged: Sequence[Judged]) -> list[_Group]:
+    """Runs of pieces that follow one another directly in both documents."""
+    chains: list[_Group] = []
+    for group in map(_Group, judged):
+        last = chains[-1] if chains else None
+        if last and _follows(last, group) and _gaps(last, group) == (0, 0):
+            last.take(group)
+        else:
+            chains.append(group)
+    return chains
+
+
+def _without_strays(chains: Sequence[_Group]) -> Iterator[_Group]:
+    """Drops a link that points elsewhere from the middle of a passage."""
+    for place, chain in enumerate(chains):
+        around = [*chains[max(0, place - 1) : place], *chains[place + 1 : place + 2]]
+        is_stray = (
+            not chain.stands
+            and len(around) == 2
+            and _belong_together(*around)
+            and not _belong_together(around[0], chain)
+        )
+        if not is_stray:
+            yield chain
+
+
+def _merged(chains: Sequence[_Group]) -> list[_Group]:
+    groups: list[_Group] = []
+    for group in chains:
+        while groups and _belong_together(groups[-1], group):
+            groups[-1].take(group)
+            group = groups.pop()
+        groups.append(group)
+    return groups
+
+
+def _belong_together(earlier: _Group, later: _Group) -> bool:
+    source_gap, suspect_gap = _gaps(earlier, later)
+    if earlier.suspect.end > later.suspect.start:
+        return True
+    if source_gap > _SOURCE_GAP or suspect_gap > _SUSPECT_GAP:
+        return False
+    if earlier.stands and later.stands:
+        # Swapped paragraphs are two passages, and so are two with new text between them.
+        return _follows(earlier, later) and suspect_gap <= source_gap
+    return True
+
+
+def _follows(earlier: _Group, later: _Group) -> bool:
+    return later.source.end > earlier.source.end or later.suspect.start < earlier.suspect.end
+
+
+def _gaps(earlier: _Group, later: _Group) -> tuple[int, int]:
+    return _gap(earlier.source, later.source), _gap(earlier.suspect, later.suspect)
+
+
+def _gap(one: Extent, other: Extent) -> int:
+    """In sentences. Text with few or no sentence ends is counted by its length."""
+    sentences = max(one.first, other.first) - min(one.last, other.last) - 1
+    characters = max(one.start, other.start) - min(one.end, other.end)
+    return max(0, sentences, characters // _GAP_CHARACTERS)

@@ -1,0 +1,157 @@
+"""The pieces that passages are put together from: copied runs and linked sentences."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from .copies import Copy, copy_spans, find_copies
+from .links import Link, find_links
+from .settings import UGC_LEAST_WORDS, PassageSettings
+from .sides import Side
+
+# Nearly verbatim text has at least this share of its words in the same order as the source's.
+NEAR_VERBATIM = 0.8
+
+# Names and set phrases make shared runs too, so a copy is evidence by itself only from this length.
+_LONG_COPY = 100
+# A whole sentence needs less.
+_LONG_SENTENCE = 70
+# A rewrite leaves short runs all over. An independent text on the same topic has few.
+_REWRITE_RUN_SHARE = 0.09
+_REWRITE_RUN_WORDS = 14
+# The part of a sentence that lies outside a copy belongs with it, if it is this short or this alike.
+_SHORT_REST_WORDS = 3
+_ALIKE_REST = 0.5
+
+
+class Extent(NamedTuple):
+    """Where a piece stands in one document: its characters, and its first and last sentence."""
+
+    start: int
+    end: int
+    first: int
+    last: int
+
+
+class Piece(NamedTuple):
+    """Text of the suspect, and the text of the source that it may have come from.
+
+    Attributes:
+        stretches: Differs between pieces that ignored text parts, in either document.
+        role: A "copy" is long and nearly verbatim, and so is reuse whatever stands around it. A
+            "link" is reworded or short, and counts as the judge and its neighbours bear it out.
+            A "scrap" is a short run in a suspect that has too many of them for chance.
+        similarity: From 0 to 1, by the characters alone.
+        shared: About how many characters the two have in common.
+        verbatim: The share of words that are the same and in the same order.
+    """
+
+    source: Extent
+    suspect: Extent
+    stretches: tuple[int, int]
+    role: Literal["copy", "link", "scrap"]
+    similarity: float
+    shared: float
+    verbatim: float
+
+
+def find_pieces(source: Side, suspect: Side, settings: PassageSettings) -> list[Piece]:
+    if not source.words or not suspect.words:
+        return []
+    copies: list[Copy] = []
+    scraps: list[Copy] = []
+    for copy in find_copies(source, suspect):
+        (copies if _is_long(copy, suspect, settings) else scraps).append(copy)
+    if not _betray_a_rewrite(scraps, len(suspect.words) - sum(copy.words for copy in copies)):
+        scraps = []
+    copied = {sentence for copy in copies for sentence in _sentences_inside(copy.suspect, suspect)}
+    links = [
+        link
+        for link in find_links(source, suspect, copied)
+        if _adds_to_copies(link, copies, source, suspect)
+    ]
+    pieces = [
+        *(_from_copy(copy, "copy", source, suspect) for copy in copies),
+        *(_from_copy(copy, "scrap", source, suspect) for copy in scraps),
+        *(_from_link(link, source, suspect) for link in links),
+    ]
+    return sorted(pieces, key=lambda piece: piece.suspect)
+
+
+def _is_long(copy: Copy, suspect: Side, settings: PassageSettings) -> bool:
+    return (
+        copy.characters >= _LONG_COPY
+        or copy.words >= NEAR_VERBATIM * len(suspect.words)
+        or (settings.ugc and copy.words >= UGC_LEAST_WORDS)
+    )
+
+
+def _betray_a_rewrite(scraps: Sequence[Copy], other_words: int) -> bool:
+    words = sum(scrap.words for scrap in scraps)
+    return len(scraps) > 1 and words >= max(_REWRITE_RUN_WORDS, _REWRITE_RUN_SHARE * other_words)
+
+
+def _sentences_inside(words: range, side: Side) -> range:
+    return range(side.sentence_of(words.start - 1) + 1, side.sentence_of(words.stop))
+
+
+def _words_of(sentences: range, side: Side) -> range:
+    return range(side.first_words[sentences.start], side.first_words[sentences.stop])
+
+
+def _adds_to_copies(link: Link, copies: Sequence[Copy], source: Side, suspect: Side) -> bool:
+    """False if the sentences are alike only through a copy inside them, whose offsets are exact."""
+    source_words, suspect_words = _words_of(link.source, source), _words_of(link.suspect, suspect)
+    first = bisect_right(copies, suspect_words.start, key=lambda copy: copy.suspect.stop)
+    end = bisect_right(copies, suspect_words.stop - 1, key=lambda copy: copy.suspect.start)
+    inside = copies[first:end]
+    if not inside:
+        return True
+    source_rest = _rest(source, source_words, [copy.source for copy in inside])
+    suspect_rest = _rest(suspect, suspect_words, [copy.suspect for copy in inside])
+    if not source_rest or not suspect_rest or len(source_rest) == len(source_words):
+        return False
+    return (
+        max(len(source_rest), len(suspect_rest)) <= _SHORT_REST_WORDS
+        or Indel.normalized_similarity(" ".join(source_rest), " ".join(suspect_rest)) >= _ALIKE_REST
+    )
+
+
+def _rest(side: Side, words: range, copied: Sequence[range]) -> list[str]:
+    return [side.words[word] for word in words if not any(word in each for each in copied)]
+
+
+def _from_copy(copy: Copy, role: Literal["copy", "scrap"], source: Side, suspect: Side) -> Piece:
+    source_span, suspect_span = copy_spans(copy, source, suspect)
+    in_source = Extent(*source_span, *map(source.sentence_of, (copy.source[0], copy.source[-1])))
+    in_suspect = Extent(
+        *suspect_span, *map(suspect.sentence_of, (copy.suspect[0], copy.suspect[-1]))
+    )
+    verbatim = 2 * copy.words / (len(copy.source) + len(copy.suspect))
+    stretches = source.stretches[in_source.first], suspect.stretches[in_suspect.first]
+    return Piece(in_source, in_suspect, stretches, role, verbatim, copy.characters, verbatim)
+
+
+def _from_link(link: Link, source: Side, suspect: Side) -> Piece:
+    in_source, source_words = _read(link.source, source)
+    in_suspect, suspect_words = _read(link.suspect, suspect)
+    verbatim = Indel.normalized_similarity(source_words, suspect_words)
+    length = min(len(" ".join(source_words)), len(" ".join(suspect_words)))
+    return Piece(
+        source=in_source,
+        suspect=in_suspect,
+        stretches=(source.stretches[in_source.first], suspect.stretches[in_suspect.first]),
+        role="copy" if verbatim >= NEAR_VERBATIM and length >= _LONG_SENTENCE else "link",
+        similarity=link.similarity,
+        shared=link.shared,
+        verbatim=verbatim,
+    )
+
+
+def _read(sentences: range, side: Side) -> tuple[Extent, list[str]]:
+    first, last = sentences[0], sentences[-1]
+    words = _words_of(sentences, side)
+    extent = Extent(side.spans[first][0], side.spans[last][1], first, last)
+    return extent, side.words[words.start : words.stop]

@@ -1,0 +1,114 @@
+"""The step after the judge: the passages of a document pair, and its verdict."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..measures import REPORTED, Measures
+from ..records import Label, Passage, PassageKind
+from ..text import word_lists
+from .candidates import Candidates, visible_length
+from .grouping import Judged, group_pieces, hull
+from .pieces import NEAR_VERBATIM
+from .settings import PassageSettings
+
+if TYPE_CHECKING:
+    from ..judges.verdicts import Verdicts
+
+PARAPHRASE_SHARE = 0.5
+# Levels 0, 1 and 2 reach up to these shares, inclusive.
+UGC_LEVELS = (0.1, 0.4, 0.6)
+
+
+@dataclass(frozen=True)
+class Reuse:
+    """The verdict on a document pair.
+
+    Attributes:
+        label: P from half of the suspect reused, SP for any less, and NP with no passage.
+        score: The reused share.
+        reused_share: Of the suspect's characters other than white space, those inside passages.
+        level: Under the UGC preset, from 0 to 3.
+        measures: Means over the sentence pairs inside passages, weighted by length.
+    """
+
+    label: Label
+    score: float
+    passages: tuple[Passage, ...]
+    reused_share: float
+    level: int | None
+    measures: Mapping[str, float | None]
+    warnings: tuple[str, ...] = ()
+
+
+def find_reuse(
+    candidates: Candidates, verdicts: "Verdicts", measures: Measures, settings: PassageSettings
+) -> Reuse:
+    """`verdicts` and `measures` are those of the sentence pairs that `find_candidates` gave."""
+    scores = [float(verdicts.reuse[row]) for row in candidates.rows]
+    passages: list[Passage] = []
+    members: list[Judged] = []
+    for group in group_pieces(candidates.pieces, scores, candidates.suspect_length):
+        passage, word_count = _passage(group, candidates)
+        if word_count >= settings.min_words:
+            passages.append(passage)
+            members += group
+    reused = sum(visible_length(passage.suspect_text) for passage in passages)
+    share = reused / max(1, candidates.suspect_length)
+    return Reuse(
+        label="P" if share >= PARAPHRASE_SHARE else "SP" if passages else "NP",
+        score=share,
+        passages=tuple(passages),
+        reused_share=share,
+        level=bisect_left(UGC_LEVELS, share) if settings.ugc else None,
+        measures=_mean_measures(members, candidates.rows, {**measures, **verdicts.measures}),
+    )
+
+
+def _passage(group: Sequence[Judged], candidates: Candidates) -> tuple[Passage, int]:
+    """Also gives the number of its words in the suspect."""
+    source = reduce(hull, (member.piece.source for member in group))
+    suspect = reduce(hull, (member.piece.suspect for member in group))
+    source_text = candidates.source.text(source.start, source.end)
+    suspect_text = candidates.suspect.text(suspect.start, suspect.end)
+    source_words, suspect_words = word_lists([source_text, suspect_text])
+    lengths = _lengths(group)
+    verbatim = np.dot([member.piece.verbatim for member in group], lengths)
+    kind: PassageKind = "paraphrase"
+    if source_words == suspect_words:
+        kind = "verbatim"
+    elif verbatim >= NEAR_VERBATIM * max(sum(lengths), len(suspect_text)):
+        kind = "near-verbatim"
+    strength = np.average([member.strength for member in group], weights=lengths)
+    passage = Passage(
+        source_start=source.start,
+        source_end=source.end,
+        suspect_start=suspect.start,
+        suspect_end=suspect.end,
+        kind=kind,
+        score=1.0 if kind == "verbatim" else float(strength),
+        source_text=source_text,
+        suspect_text=suspect_text,
+    )
+    return passage, len(suspect_words)
+
+
+def _mean_measures(
+    members: Sequence[Judged], rows: Sequence[int], measures: Measures
+) -> dict[str, float | None]:
+    means: dict[str, float | None] = dict.fromkeys(REPORTED)
+    chosen = [rows[member.number] for member in members]
+    lengths = np.array(_lengths(members))
+    for name in means.keys() & measures.keys():
+        values = measures[name][chosen]
+        if (known := ~np.isnan(values)).any():
+            means[name] = float(values[known] @ lengths[known] / lengths[known].sum())
+    return means
+
+
+def _lengths(members: Sequence[Judged]) -> list[int]:
+    return [member.piece.suspect.end - member.piece.suspect.start for member in members]
