@@ -12,11 +12,12 @@ from ..models.errors import RecordError
 from ..models.formats import reject, to_pair
 from ..models.labelling.batching import Batcher
 from ..models.records import Pair, Rejected
+from .composite import Composite
 
 REJECTED = "rejected"
 
 
-class BatchPairs(beam.PTransform):
+class BatchPairs(Composite):
     """`Pair | Mapping | Rejected` in; `list[Pair]` out as "batches", `Rejected` as "rejected".
 
     A batch closes when it is full or its bundle ends, and holds pairs of one window.

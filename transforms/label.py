@@ -17,6 +17,7 @@ from ..models.measures import FAMILIES, Measures, SentencePairs
 from ..models.records import Pair, Rejected, Result
 from ..models.settings import Settings
 from .batch import REJECTED, BatchPairs
+from .composite import Composite
 from .model_source import ModelSource
 from .progress import Progress
 
@@ -36,7 +37,7 @@ class Labelled(NamedTuple):
     rejected: beam.PCollection
 
 
-class LabelPairs(beam.PTransform):
+class LabelPairs(Composite):
     """Labels a PCollection of `Pair`, or of dicts with "source" and "suspect".
 
         results, rejected = pairs | LabelPairs(Settings(language="hi"))
@@ -56,7 +57,7 @@ class LabelPairs(beam.PTransform):
         return Labelled(results, rejected)
 
 
-class LabelBatches(beam.PTransform):
+class LabelBatches(Composite):
     """`LabelPairs` for a PCollection of `list[Pair]`."""
 
     def __init__(self, settings: Settings) -> None:
@@ -84,7 +85,7 @@ class LabelBatches(beam.PTransform):
         return Labelled(results, prepared[REJECTED])
 
 
-class CountRejected(beam.PTransform):
+class CountRejected(Composite):
     """Merges PCollections of `Rejected`, and counts them by reason in Beam's metrics."""
 
     def expand(self, rejected: Sequence[beam.PCollection]) -> beam.PCollection:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shutil
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -62,7 +63,7 @@ class OutputFolder:
 
     def check(self) -> None:
         """Raises ParyayError if the folder can't be written, or holds results that would be lost."""
-        if not FileSystems.get_scheme(self.path):
+        if not self._is_remote:
             try:
                 os.makedirs(self._join(self._hidden))
                 os.rmdir(self._join(self._hidden))
@@ -103,8 +104,8 @@ class OutputFolder:
 
     def discard(self) -> None:
         """Deletes the files that this run has not published."""
-        with contextlib.suppress(BeamIOError):
-            FileSystems.delete([self._join(self._hidden, "")])
+        with contextlib.suppress(BeamIOError, OSError):
+            self._delete(self._hidden, "")
 
     def _move_in(self, names: Mapping[str, str]) -> None:
         # A retry finds some files moved already, and must not take them for earlier results.
@@ -114,18 +115,29 @@ class OutputFolder:
         if earlier and not self.overwrite and not moved:
             raise ParyayError(f"another run has written to {self.path}; its results were kept")
         for name in sorted(earlier, key=SUMMARY.__ne__):
-            FileSystems.delete([self._join(name)])
+            self._delete(name)
         for path, name in waiting.items():
             FileSystems.rename([path], [self._join(name)])
 
     def _earlier_files(self) -> list[str]:
-        if FileSystems.get_scheme(self.path):
+        if self._is_remote:
             (found,) = FileSystems.match([self._join("*")])
             names = [FileSystems.split(file.path)[1] for file in found.metadata_list]
         else:
-            # Beam would read brackets in the folder's name as a pattern.
             names = os.listdir(self.path)
         return [name for name in names if name == SUMMARY or _OUR_FILE.fullmatch(name)]
+
+    def _delete(self, *names: str) -> None:
+        path = self._join(*names)
+        if self._is_remote:
+            FileSystems.delete([path])
+        else:
+            (shutil.rmtree if os.path.isdir(path) else os.remove)(path)
+
+    @property
+    def _is_remote(self) -> bool:
+        """Local folders bypass Beam's listing, which reads brackets in a name as a pattern."""
+        return bool(FileSystems.get_scheme(self.path))
 
     def _join(self, *names: str) -> str:
         return str(FileSystems.join(self.path, *names))

@@ -8,6 +8,7 @@ from apache_beam.transforms.window import GlobalWindows
 from apache_beam.utils.windowed_value import WindowedValue
 
 from ..models.output.tables import Row, Table
+from .composite import Composite
 from .output_folder import OutputFolder, PartialFile, Receipt, Summarise
 
 
@@ -33,7 +34,7 @@ class Count(beam.PTransform):
         return elements | beam.ParDo(_Count(self._name))
 
 
-class Publish(beam.PTransform):
+class Publish(Composite):
     """Takes several PCollections of `Receipt`, names their files, and writes summary.json last.
 
     Counts come from receipts and not from metrics, so a retried bundle counts once.

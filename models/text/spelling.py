@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from .characters import INVISIBLE
 
@@ -45,7 +45,7 @@ _LOOSE_SPELLINGS = {
     **_DIGITS,
     **_LOOKALIKES,
     **dict.fromkeys(f"{_NUKTA}\u0a3c\u09bc\u0abc,", ""),
-    **_table("ऩ>न ऴ>ळ ँ>ं ॉं>ां ੰ>ਂ ਁ>ਂ ു്>് ൻറ>ന്റ ’>'"),
+    **_table("ऩ>न ऴ>ळ ँ>ं ॉं>ां ੰ>ਂ ਁ>ਂ ു്>് ൻറ>ന്റ ’>' :>ः"),
 }
 
 _VOWEL_SIGNS = "\u093e-\u094c\u0a3e-\u0a4c"
@@ -61,29 +61,51 @@ _NASAL_CONJUNCT = re.compile("ङ्(?=[कखगघ])|ञ्(?=[चछजझ])|
 # A visarga that ends a word can't be told from a colon.
 _FINAL_VISARGA = re.compile("ः(?![\u0900-\u0963])")
 
+# Most words are plain syllables that no rule touches, and one match is enough to tell.
+_CONSONANTS = "क-नप-ळव-ह" + "ਕ-ਲਵਸਹੜ" + "க-வஷ-ஹ" + "ക-ഺ" + "ক-হ" + "ક-હ" + "క-హ" + "ಕ-ಹ"
+_PLAIN_SIGNS = "ा-ॄॅे-ैो-्" + "ਾ-੍" + "ா-்" + "ാ-ോ്ൗ" + "া-্" + "ા-્" + "ా-్" + "ಾ-್"
+_VOWELS = "अ-ऋए-ऑओऔ" + "ਅ-ਔ" + "ஃ-ஔ" + "അ-ഔൺ-ൿ" + "অ-ঔ" + "અ-ઔ" + "అ-ఔ" + "ಅ-ಔ"
+_PLAIN = re.compile(f"(?:(?:[{_CONSONANTS}][{_PLAIN_SIGNS}]?|[{_VOWELS}])[ंਂੱംংંంಂ]?)*+")
+_PLAIN_BUT_RIVALLED = re.compile(f"{_NASAL_CONJUNCT.pattern}|ൻറ")
+
 
 def canonical(text: str) -> str:
     """Gives each letter one encoding and drops invisible characters; the text looks the same."""
-    text = _replace(text, _JOINED_LETTERS) if _ZWJ in text else text
-    text = _INVISIBLE.sub("", text)
-    while True:
-        before = text
-        text = _replace(unicodedata.normalize("NFKC", text), _RIVAL_ENCODINGS)
-        text = _SIGNS_IN_A_ROW.sub(_tidy_signs, text)
-        if text == before:
-            return text
+    if _PLAIN.fullmatch(text):
+        return text
+    return _settled(_unify_encodings, _visible(text))
 
 
 def normalise(text: str) -> str:
     """Spells words for comparing: `canonical`, and case, digits, nuktas and nasals folded too."""
-    if text.isascii():
-        return _INVISIBLE.sub("", text).lower().replace(",", "")
-    while True:
-        before = canonical(text)
-        text = _replace(before.casefold(), _LOOSE_SPELLINGS)
-        text = _FINAL_VISARGA.sub("", _NASAL_CONJUNCT.sub("ं", text.replace(":", "ः")))
-        if text == before or canonical(text) == before:
-            return before
+    if not _PLAIN.fullmatch(text):
+        text = _visible(text)
+        if text.isascii() and ":" not in text:
+            return text.lower().replace(",", "")
+        if not _PLAIN.fullmatch(text):
+            return _settled(_loosen, text)
+    return _settled(_loosen, text) if _PLAIN_BUT_RIVALLED.search(text) else text
+
+
+def _visible(text: str) -> str:
+    return _INVISIBLE.sub("", _replace(text, _JOINED_LETTERS) if _ZWJ in text else text)
+
+
+def _unify_encodings(text: str) -> str:
+    text = _replace(unicodedata.normalize("NFKC", text), _RIVAL_ENCODINGS)
+    return _SIGNS_IN_A_ROW.sub(_tidy_signs, text)
+
+
+def _loosen(text: str) -> str:
+    text = _replace(canonical(text).casefold(), _LOOSE_SPELLINGS)
+    return canonical(_FINAL_VISARGA.sub("", _NASAL_CONJUNCT.sub("ं", text)))
+
+
+def _settled(step: Callable[[str], str], text: str) -> str:
+    """Repeats a step until it changes nothing, since one rule can open the way for another."""
+    while (changed := step(text)) != text:
+        text = changed
+    return text
 
 
 def _replace(text: str, table: Mapping[str, str]) -> str:

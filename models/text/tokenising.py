@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain
+from functools import lru_cache
 from typing import NamedTuple
 
 from .characters import INVISIBLE, LETTERS_AND_DIGITS, MARKS
@@ -31,24 +31,17 @@ class Token(NamedTuple):
     end: int
 
 
+_spell = lru_cache(maxsize=1 << 17)(normalise)
+
+
 def tokens(text: str) -> list[Token]:
-    matches = list(WORD.finditer(text))
-    spelling = _spellings(match[0] for match in matches)
-    return [Token(spelling[match[0]], *match.span()) for match in matches]
+    return [Token(_spell(match[0]), *match.span()) for match in WORD.finditer(text)]
 
 
 def words(text: str) -> list[str]:
     """The normalised words, without punctuation."""
-    return word_lists([text])[0]
+    return list(map(_spell, WORD.findall(text)))
 
 
 def word_lists(texts: Iterable[str]) -> list[list[str]]:
-    """`words` of each text, and several times faster than a call for each."""
-    typed = list(map(WORD.findall, texts))
-    spell = _spellings(chain.from_iterable(typed)).__getitem__
-    return [list(map(spell, found)) for found in typed]
-
-
-def _spellings(typed: Iterable[str]) -> dict[str, str]:
-    distinct = dict.fromkeys(typed)
-    return dict(zip(distinct, normalise("\n".join(distinct)).split("\n"), strict=False))
+    return list(map(words, texts))
