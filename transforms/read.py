@@ -11,11 +11,14 @@ from apache_beam.io.filesystems import FileSystems
 from ..models.errors import ParyayError
 from ..models.formats.files import documents_in, pairs_in
 from ..models.formats.options import DEFAULT_OPTIONS, ReadOptions
-from ..models.formats.parts import Part, plan_parts
+from ..models.formats.parts import PART_BYTES, Part, plan_parts
 from ..models.formats.paths import find_files, is_clutter
 from ..models.records import Document, Pair, Rejected
 
 _Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+# Beam downloads 16 MB at a time, however little is read.
+_REMOTE_PART_BYTES = 7 * PART_BYTES
 
 
 class _Read(beam.PTransform):
@@ -28,13 +31,14 @@ class _Read(beam.PTransform):
         self._options = options
 
     def expand(self, begin: beam.pvalue.PBegin) -> beam.PCollection:
+        output = Pair | Rejected if self._pairs else Document | Rejected
         # Only descriptions of parts are shuffled; their content is read where it is used.
         return (
             begin
             | "Start" >> beam.Impulse()
             | "Plan" >> beam.ParDo(_Plan(self._paths, self._options, self._pairs))
             | "Deal" >> beam.Reshuffle()
-            | "Read" >> beam.ParDo(_ReadPart(self._options, self._pairs))
+            | "Read" >> beam.ParDo(_ReadPart(self._options, self._pairs)).with_output_types(output)
         )
 
 
@@ -64,7 +68,8 @@ class _Plan(beam.DoFn):
 
     def process(self, _: bytes) -> Iterator[Part]:
         for path in match_files(self._paths):
-            yield from plan_parts(path, _open, self._options, self._pairs)
+            size = _REMOTE_PART_BYTES if FileSystems.get_scheme(path) else PART_BYTES
+            yield from plan_parts(path, _open, self._options, self._pairs, size)
 
 
 class _ReadPart(beam.DoFn):
@@ -84,9 +89,10 @@ def match_files(paths: list[str]) -> list[str]:
 
 
 def _match_remote(path: str) -> list[str]:
-    if "*" not in path and not path.endswith("/") and FileSystems.exists(path):
+    path = f"{path}**" if path.endswith("/") else path
+    if "*" not in path and FileSystems.exists(path):
         return [path]
-    for pattern in (path, f"{path.rstrip('/')}/**"):
+    for pattern in (path, f"{path}/**"):
         found = sorted(file.path for file in FileSystems.match([pattern])[0].metadata_list)
         names = ((file, file.rpartition("/")[2]) for file in found)
         if files := [file for file, name in names if name and not is_clutter(name)]:

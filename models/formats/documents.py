@@ -13,7 +13,6 @@ from .rows import Fields, as_damage
 from .streams import InputFile, open_input, suffix_of
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
-TEXT_SUFFIXES = (".txt", ".text", ".md")
 _ZIP_MAGIC = b"PK\x03\x04"
 _NOT_PLAIN_TEXT = (b"{\\rtf", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", _ZIP_MAGIC)
 

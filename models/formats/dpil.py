@@ -20,8 +20,8 @@ _PIECE = re.compile(
     <!--.*?(?:-->|\Z)
     | (?P<entity><!ENTITY)
     | <Language>(?P<language>[^<]*)
-    # A pair whose opening tag is damaged starts at its first sentence.
-    | (?P<pair><(?:Paraphrase|Sentence1)\b.*?(?:</Paraphrase\s*>|(?=<Paraphrase\b)|\Z))
+    # A pair whose opening tag is damaged starts at a sentence.
+    | (?P<pair><(?:Paraphrase|Sentence[12])\b.*?(?:</Paraphrase\s*>|(?=<Paraphrase\b)|\Z))
     """,
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
@@ -43,7 +43,7 @@ def dpil_pairs(file: InputFile) -> Iterator[tuple[str, str]]:
     root = next((tag[1] for tag in _ROOT.finditer(text) if tag[1]), "")
     if not number and root.lower() not in ("data", "corpus"):
         raise RecordError("unsupported format", "XML must be DPIL's, with <Paraphrase> elements")
-    if root.lower() != "paraphrase" and f"</{root}" not in text[end:]:
+    if root.lower() != "paraphrase" and not re.search(rf"</{re.escape(root)}\s*>", text[end:]):
         raise cut_short()
 
 

@@ -12,8 +12,8 @@ from .convert import to_document, to_pair
 from .kinds import JSON_LINES, Format, format_of
 from .options import DEFAULT_OPTIONS, ReadOptions
 from .parts import Opener, Part
-from .rows import Fields, Row, as_damage, reject
-from .streams import ByteRange, InputFile, open_input
+from .rows import Fields, Row, as_damage, printable, reject
+from .streams import HEAD_BYTES, ByteRange, InputFile, open_input
 
 T = TypeVar("T")
 _Path = str | os.PathLike[str]
@@ -95,11 +95,12 @@ def _cut(
 def _open_part(
     part: Part, stream: IO[bytes], options: ReadOptions, pairs: bool
 ) -> tuple[InputFile, Format]:
-    if not stream.seekable():
-        stream = io.BytesIO(stream.read())
-    file = open_input(part.path, stream, options)
     if part.end is None:
+        seekable = stream if stream.seekable() else io.BytesIO(stream.read())
+        file = open_input(part.path, seekable, options)
         return file, format_of(file, pairs)
     stream.seek(part.start)
-    lines = io.BufferedReader(ByteRange(stream, part.end - part.start))
-    return replace(file, stream=lines, lines_before=part.lines_before), JSON_LINES
+    lines = io.BufferedReader(ByteRange(stream, part.end - part.start), HEAD_BYTES)
+    options = replace(options, encoding="utf-8")
+    name = printable(part.path)
+    return InputFile(name, lines, b"", options, lines_before=part.lines_before), JSON_LINES

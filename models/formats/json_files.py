@@ -10,7 +10,7 @@ from .rows import Fields, cut_short
 from .streams import InputFile
 
 # Not strict: a tab typed into a string has only one meaning.
-_decode = json.JSONDecoder(strict=False).decode
+_decode = json.JSONDecoder(strict=False).raw_decode
 
 _ARRAY_START = re.compile(
     r'\s*(?P<wrapper>\{\s*"(?:data|pairs|documents|articles|records|rows|items)"\s*:\s*)?\['
@@ -29,10 +29,13 @@ _CHUNK = 4096
 def parse_object(text: str) -> Fields:
     if len(text) > MAX_RECORD_BYTES:
         raise too_large()
+    text = text.strip()
     if "[" in text or text.find("{", 1) > 0:
         _check_nesting(text)
     try:
-        fields = _decode(text)
+        fields, end = _decode(text)
+        if end < len(text):
+            raise json.JSONDecodeError("Extra data", text, end)
     except ValueError as error:
         raise RecordError("invalid JSON", _explain(error)) from None
     if not isinstance(fields, dict):

@@ -8,7 +8,7 @@ from ..errors import RecordError
 from ..records import Rejected
 from . import avro, parquet, warc
 from .csv_files import csv_records
-from .documents import PAGE_SUFFIXES, TEXT_SUFFIXES, document_fields
+from .documents import PAGE_SUFFIXES, document_fields
 from .dpil import dpil_pairs, parse_pair
 from .json_files import is_json_lines, json_lines, json_values, parse_object
 from .office import xlsx_records
@@ -41,13 +41,14 @@ PARQUET = Format(parquet.parquet_records)
 WARC = Format(warc.warc_captures, warc.parse_capture)
 DOCUMENT = Format(_whole_document)
 
+DOCUMENT_SUFFIXES = (".txt", ".text", ".md", *PAGE_SUFFIXES, ".docx", ".pdf")
 _BY_MAGIC = {avro.MAGIC: AVRO, parquet.MAGIC: PARQUET, warc.MAGIC: WARC, b"%PDF-": DOCUMENT}
 _BY_SUFFIX = {
     **dict.fromkeys(JSON_SUFFIXES, JSON),
     **dict.fromkeys((".csv", ".tsv", ".tab"), CSV),
     **dict.fromkeys((".xlsx", ".xlsm"), XLSX),
     **dict.fromkeys((".warc", ".wet"), WARC),
-    **dict.fromkeys((*TEXT_SUFFIXES, *PAGE_SUFFIXES, ".docx", ".pdf"), DOCUMENT),
+    **dict.fromkeys(DOCUMENT_SUFFIXES, DOCUMENT),
     ".xml": DPIL,
     ".avro": AVRO,
     ".parquet": PARQUET,

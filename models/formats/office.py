@@ -60,7 +60,8 @@ def xlsx_records(file: InputFile) -> Iterator[tuple[str, Fields] | Rejected]:
             if record := header.record(f"{name}:{number}", cells[: len(header.names)]):
                 yield record
     if not found:
-        yield from (reject(name, no_header(first_row)) for name, first_row in unread)
+        for name, first_row in unread or [(file.name, "")]:
+            yield reject(name, no_header(first_row))
 
 
 def _cells(row: tuple[object, ...]) -> list[object]:

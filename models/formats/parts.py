@@ -2,30 +2,29 @@
 
 import io
 import math
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO
 
 from ..errors import RecordError
-from .kinds import DOCUMENT, JSON_LINES, WARC, format_of
+from .kinds import DOCUMENT, DOCUMENT_SUFFIXES, JSON_LINES, format_of
 from .limits import MB
 from .options import ReadOptions
 from .rows import as_damage
-from .streams import HEAD_BYTES, open_input
+from .streams import HEAD_BYTES, open_input, suffix_of
 
 Opener = Callable[[str], IO[bytes]]
 
 PART_BYTES = 2 * MB
-# Each stripe unpacks and cuts the whole file again, so more of them soon cost more than they save.
-_MAX_STRIPES = 4
-# Finding a page's main text takes a hundred times longer than skipping the page.
-_MAX_CRAWL_STRIPES = 16
+# Each stripe unpacks and cuts the whole file again, so there are no more of them than cores.
+_MAX_STRIPES = 8
 _USUAL_PACKING = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """A whole file, the lines from byte `start` to `end`, or one of several stripes of records."""
+    """A whole file, its UTF-8 lines from byte `start` to `end`, or a stripe of its records."""
 
     path: str
     start: int = 0
@@ -38,6 +37,8 @@ class Part:
 def plan_parts(
     path: str, opener: Opener, options: ReadOptions, pairs: bool, part_bytes: int = PART_BYTES
 ) -> list[Part]:
+    if suffix_of(path) in DOCUMENT_SUFFIXES:
+        return [Part(path)]  # Unopened, since a folder may hold very many.
     try:
         with as_damage(), opener(path) as stream:
             size = stream.seek(0, io.SEEK_END)
@@ -50,7 +51,7 @@ def plan_parts(
                 return _line_ranges(path, stream, size, part_bytes)
     except RecordError:
         return [Part(path)]  # Whoever reads it meets the same fault, and reports it.
-    most = 1 if kind is DOCUMENT else _MAX_CRAWL_STRIPES if kind is WARC else _MAX_STRIPES
+    most = 1 if kind is DOCUMENT else min(_MAX_STRIPES, max(2, os.cpu_count() or 1))
     stripes = min(most, _even_count(size * (_USUAL_PACKING if file.packed else 1), part_bytes))
     return [Part(path, stripe=stripe, stripes=stripes) for stripe in range(stripes)]
 

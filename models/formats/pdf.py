@@ -20,7 +20,9 @@ MAX_SECONDS = 120
 _MAX_PICTURE_SHARE = 0.25
 # A scan may still carry a page number or the scanner's name as text.
 _LEAST_PAGE_WORDS = 8
-_MAX_BROKEN_SHARE = 0.02
+# Sound news has a few such words too; in damaged extractions they are 2.5% or more.
+_MAX_BROKEN_SHARE = 0.01
+_TYPING_SLIPS = 2
 _FULL_LINE = 0.7
 _STRAY_LATIN = re.compile("[\u0900-\u0d7f][À-ɏ]|[À-ɏ][\u0900-\u0d7f]")
 _SOFT_HYPHEN = re.compile("[\x02\ufffe](?:\r?\n)?")
@@ -68,7 +70,7 @@ def _check_scanned(pages: list[dict[str, Any]]) -> None:
 def check_extraction(text: str) -> None:
     words = Counter(unicodedata.normalize("NFC", text).split())
     broken = sum(count for word, count in words.items() if _is_broken(word))
-    if broken > max(1, _MAX_BROKEN_SHARE * words.total()):
+    if broken > _TYPING_SLIPS + _MAX_BROKEN_SHARE * words.total():
         raise RecordError(
             "damaged extraction",
             f"not checked: {broken} of {words.total()} words have missing or misplaced letters, "

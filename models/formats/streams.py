@@ -51,7 +51,7 @@ class InputFile:
 
     @cached_property
     def encoding(self) -> str:
-        # JSON is always Unicode, which spares the usual input the 0.15 s that chardet takes to load.
+        # JSON is always Unicode, which spares each worker the 0.15 s of loading chardet.
         detect = json.detect_encoding if suffix_of(self.name) in JSON_SUFFIXES else detect_encoding
         return self.options.encoding or detect(self.head)
 

@@ -12,7 +12,7 @@ from .limits import MAX_RECORD_BYTES, too_large
 from .pages import outlet_of, page_fields
 from .pdf import pdf_text
 from .rows import Fields, as_damage, cut_short, reject
-from .streams import HEAD_BYTES, InputFile
+from .streams import InputFile
 
 MAGIC = b"WARC/"
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
@@ -33,26 +33,43 @@ class Capture(NamedTuple):
 def warc_captures(file: InputFile) -> Iterator[tuple[str, Capture] | Rejected]:
     """Yields what can hold text. Requests, redirects, error pages and pictures are not records."""
     warcio = import_extra("warcio", "crawl")
-    records = warcio.ArchiveIterator(_Guarded(file), no_record_parse=True)
-    for number, record in enumerate(records, 1):
-        place = f"{file.name}#{number}"
-        url = record.rec_headers.get_header("WARC-Target-URI")
-        if not record.rec_headers.get_header("Content-Length"):
-            raise cut_short()
-        # Parsed here, since the iterator would end quietly if the file ends before these headers.
-        record.http_headers = records.loader.load_http_headers(
-            record.rec_type, url or "", record.raw_stream, record.length
-        )
-        capture = _capture(record, url, file.options.encoding)
-        while record.raw_stream.read(HEAD_BYTES):
-            pass
-        if getattr(record.raw_stream, "limit", 0):
-            raise cut_short()
-        if capture and record.rec_headers.get_header("WARC-Truncated"):
-            error = RecordError("truncated page", "not checked: the crawler kept only its start")
-            yield reject(place, error, {"url": url})
-        elif capture:
-            yield place, capture
+    stream = _UpToDamage(file)
+    records = warcio.ArchiveIterator(stream, no_record_parse=True)
+    try:
+        for number, record in enumerate(records, 1):
+            place = f"{file.name}#{number}"
+            url = record.rec_headers.get_header("WARC-Target-URI")
+            errors = records.err_count
+            capture = _read_record(records, record, url, file.options.encoding)
+            if records.err_count > errors:
+                error = RecordError("damaged file", "a record is not of its stated length")
+                yield reject(place, error, {"url": url})
+            elif capture and record.rec_headers.get_header("WARC-Truncated"):
+                error = RecordError("truncated page", "not checked: the crawler kept only a part")
+                yield reject(place, error, {"url": url})
+            elif capture:
+                yield place, capture
+    except Exception:
+        if stream.damage is None:
+            raise
+    if stream.damage:
+        raise stream.damage
+
+
+def _read_record(
+    records: Any, record: Any, url: str | None, encoding: str | None
+) -> Capture | None:
+    if not record.rec_headers.get_header("Content-Length"):
+        raise cut_short()
+    # Parsed here, since the iterator would end quietly if the file ends before these headers.
+    record.http_headers = records.loader.load_http_headers(
+        record.rec_type, url or "", record.raw_stream, record.length
+    )
+    capture = _capture(record, url, encoding)
+    records.read_to_end()
+    if record.raw_stream.limit:
+        raise cut_short()
+    return capture
 
 
 def parse_capture(capture: Capture) -> Fields:
@@ -98,13 +115,18 @@ def _stated_encoding(content_type: Message) -> str | None:
     return None if name in ("ascii", "iso8859-1") else name
 
 
-class _Guarded:
-    """warcio takes an EOFError for the file's proper end, which would hide a truncated .gz."""
+class _UpToDamage:
+    """Ends at damage and remembers it: warcio would take a truncated .gz for a whole one."""
 
     def __init__(self, file: InputFile) -> None:
         self._stream: Any = file.stream
         self.tell = file.stream.tell
+        self.damage: RecordError | None = None
 
     def read(self, size: int = -1) -> bytes:
-        with as_damage():
-            return bytes(self._stream.read1(size))
+        try:
+            with as_damage():
+                return b"" if self.damage else bytes(self._stream.read1(size))
+        except RecordError as error:
+            self.damage = error
+            return b""

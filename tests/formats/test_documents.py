@@ -76,7 +76,7 @@ def test_a_pdf_that_is_largely_scanned_is_not_checked(make):
 )
 def test_text_in_drawing_order_or_unmapped_glyphs_is_not_checked(text):
     with pytest.raises(RecordError, match="damaged extraction: not checked"):
-        check_extraction(text)
+        check_extraction(f"{text} {text}")
 
 
 def test_sound_news_is_never_taken_for_a_damaged_extraction(shared_data):
@@ -136,6 +136,12 @@ def test_a_truncated_crawl_keeps_its_whole_pages(make, save, pack, kept):
     record = pack(make.warc_record("https://a.example/", make.page(STORY)))
     page, damage = read_documents(save("c.warc", record + record[:kept]))
     assert (page.text, damage.reason) == (STORY, "truncated file")
+
+
+def test_a_crawled_page_of_the_wrong_length_is_not_read_in_part(make, save):
+    record = make.warc_record("https://a.example/", make.page(STORY))
+    damage, page = read_documents(save("c.warc", record.replace(b"<p>", b"<p>" * 90) + record))
+    assert (damage.reason, page.text) == ("damaged file", STORY)
 
 
 def test_real_pages(shared_data):

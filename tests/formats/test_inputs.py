@@ -2,19 +2,24 @@
 
 import argparse
 import gzip
+import io
 import os
 import sys
 from functools import partial
 from operator import attrgetter
+from typing import ClassVar
 
 import apache_beam as beam
 import pytest
+from apache_beam.io.filesystem import FileMetadata
+from apache_beam.io.localfilesystem import LocalFileSystem
 from apache_beam.testing.util import assert_that, equal_to
 
 from paryay.models.errors import ParyayError
 from paryay.models.formats import ReadOptions, find_files, read_documents, read_pairs
 from paryay.models.formats.files import pairs_in
 from paryay.models.formats.parts import plan_parts
+from paryay.models.records import Pair, Rejected
 from paryay.pipeline.inputs import add_read_arguments, read_options, resolve_inputs
 from paryay.transforms.read import ReadDocuments, ReadPairs
 
@@ -93,6 +98,45 @@ def test_the_transforms_agree_with_the_plain_readers(make, save):
         assert_that(pipeline | ReadPairs([pairs[0], "pairs"]), equal_to(expected), "pairs")
         documents = pipeline | ReadDocuments(essay) | beam.Reshuffle()
         assert_that(documents, equal_to(list(read_documents(essay))), "documents")
+
+
+class Bucket(LocalFileSystem):
+    """A remote store, with flat names and no folders, that keeps its objects in memory."""
+
+    objects: ClassVar = {}
+
+    @classmethod
+    def scheme(cls):
+        return "bucket"
+
+    def has_dirs(self):
+        return False
+
+    def exists(self, path):
+        return path in self.objects
+
+    def _list(self, prefix):
+        return (FileMetadata(path, 1) for path in self.objects if path.startswith(prefix))
+
+    def open(self, path, mime_type=None, compression_type=None):
+        return io.BytesIO(self.objects[path])
+
+
+def place_of(record: Pair | Rejected) -> str:
+    return record.place
+
+
+def test_remote_names_folders_and_globs(make, monkeypatch):
+    files = ["bucket://b/in/a[1].csv", "bucket://b/in/deep/b.csv"]
+    objects = dict.fromkeys([*files, "bucket://b/in/", "bucket://b/input"], make.pairs(".csv", 1))
+    monkeypatch.setattr(Bucket, "objects", objects)
+    assert resolve_inputs(["bucket://b/in"]) == resolve_inputs(["bucket://b/in/"]) == files
+    assert resolve_inputs(["bucket://b/in/*.csv", files[0]]) == files[:1]
+    with pytest.raises(ParyayError, match="no file matches bucket://b/gone"):
+        resolve_inputs(["bucket://b/gone"])
+    with beam.Pipeline("FnApiRunner") as pipeline:
+        places = pipeline | ReadPairs("bucket://b/in") | beam.Map(place_of)
+        assert_that(places, equal_to([f"{file}:2" for file in files]))
 
 
 def test_building_a_pipeline_looks_nothing_up():
