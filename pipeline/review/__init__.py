@@ -1,0 +1,1 @@
+"""Shows the evidence: in a terminal, in self-contained pages, and through the checker."""

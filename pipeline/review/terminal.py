@@ -1,0 +1,61 @@
+"""The verdict on a pair and its evidence, as text for a terminal."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+
+from ...models.evidence import Excerpt, explain
+from ...models.languages.codes import language_name
+from ...models.records import Result
+
+_BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "1;32", "33"
+_MARKS = {"source": ("[-{}-]", _RED), "suspect": ("[+{}+]", _GREEN)}
+# Escape sequences and direction overrides in a text would act on the terminal.
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_SPACE = re.compile(r"\s+")
+
+
+def print_result(result: Result, source: str, suspect: str) -> None:
+    print("\n".join(_lines(result, source, suspect)))
+
+
+def _lines(result: Result, source: str, suspect: str) -> Iterator[str]:
+    evidence = explain(result, source, suspect)
+    level = "" if result.level is None else f", UGC level {result.level}"
+    heading = _styled(f"{evidence.verdict} ({result.label})", _BOLD)
+    yield f"{heading}, score {result.score:.2f}{level}"
+    yield evidence.reason
+    yield from (_styled(f"Warning: {warning}", _YELLOW) for warning in result.warnings)
+    for number, each in enumerate(evidence.counterparts, 1):
+        yield ""
+        if each.kind:
+            heading = _styled(f"{number}. {each.kind}", _BOLD)
+            yield f"{heading}, score {each.score:.2f}. {each.reason}"
+        yield f"  source   {_marked(source, each.source, 'source')}"
+        yield f"  suspect  {_marked(suspect, each.suspect, 'suspect')}"
+    yield ""
+    measures = [f"{name} {v:.2f}" for name, v in result.measures.items() if v is not None]
+    if measures:
+        yield "  ".join(measures)
+    yield _styled(f"{language_name(result.language)}, model {result.model}", _DIM)
+
+
+def _marked(text: str, excerpt: Excerpt, side: str) -> str:
+    form, colour = _MARKS[side]
+    parts = []
+    position = excerpt.start
+    for start, end in excerpt.changed:
+        changed = form.format(_printable(text[max(start, position) : end]))
+        parts += _printable(text[position:start]), _styled(changed, colour)
+        position = end
+    return "".join([*parts, _printable(text[position : excerpt.end])]).strip()
+
+
+def _printable(text: str) -> str:
+    return _CONTROLS.sub("\ufffd", _SPACE.sub(" ", text))
+
+
+def _styled(text: str, style: str) -> str:
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return f"\x1b[{style}m{text}\x1b[0m" if sys.stdout.isatty() and not is_plain else text
