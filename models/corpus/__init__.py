@@ -1,0 +1,1 @@
+"""From a corpus to the pairs of documents worth comparing, and from their results to stories."""
