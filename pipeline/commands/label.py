@@ -3,12 +3,15 @@
 import argparse
 import os
 
+from apache_beam.options.pipeline_options import StandardOptions
+
 from ...models.errors import ParyayError
+from ...models.streams.names import is_stream
 from ..flags import add_settings_arguments, settings_from
 from ..inputs import add_read_arguments, read_options, resolve_inputs
 from ..jobs import absolute, add_job_arguments, output_folder, print_faults, print_labels, run_batch
 from ..label_job import LabelJob
-from ..runner import is_local, pipeline_options
+from ..runner import is_local, pipeline_options, run_job
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +23,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     options = pipeline_options(arguments.beam_flags, arguments.workers)
+    if is_stream(arguments.inputs[0]):
+        from ..stream_job import StreamJob, read_stream
+
+        options.view_as(StandardOptions).streaming = True
+        source, settings = read_stream(arguments.inputs[0]), settings_from(arguments)
+        folder, texts = output_folder(arguments), not arguments.no_texts
+        run_job(
+            StreamJob(source, read_options(arguments), settings, folder, texts, 5).build, options
+        )
+        return 0
     files = resolve_inputs(arguments.inputs)
     job = LabelJob(
         files=files if is_local(options) else list(map(absolute, files)),

@@ -1,0 +1,1 @@
+"""Sources that one machine follows round by round: a folder, and a Pub/Sub subscription."""
