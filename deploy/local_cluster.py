@@ -33,8 +33,8 @@ TASK_MANAGER_MEMORY = {
     "framework.off-heap.size": "128m",
     "task.heap.size": "896m",
     "task.off-heap.size": "256m",
-    "network.min": "128m",
-    "network.max": "128m",
+    "network.min": "192m",
+    "network.max": "192m",
     "managed.size": "512m",
     "jvm-metaspace.size": "256m",
     "jvm-overhead.min": "192m",
@@ -118,9 +118,13 @@ class Flink(contextlib.ExitStack):
             "taskmanager.bind-host": HOST,
             "taskmanager.numberOfTaskSlots": slots,
             "taskmanager.cpu.cores": slots,
+            # The default, 512 for each shuffle of a batch job, would use up the network memory.
+            "taskmanager.network.sort-shuffle.min-buffers": 32,
             "io.tmp.dirs": folder,
             "web.tmpdir": folder,
             "execution.checkpointing.dir": (folder / "checkpoints").as_uri(),
+            # A job brings the jar that the cluster runs from: load its classes once for all jobs.
+            "classloader.resolve-order": "parent-first",
             "heartbeat.interval": "2s",
             **{f"taskmanager.memory.{part}": size for part, size in TASK_MANAGER_MEMORY.items()},
         }

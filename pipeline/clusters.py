@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import json
+import logging
 import shutil
 import sysconfig
 import tempfile
@@ -23,6 +24,8 @@ from ..models.errors import ParyayError
 from .wheel import pack_wheel
 
 _THIS_MACHINE = {"localhost", "127.0.0.1", "::1"}
+# A batch job has no checkpoints, so by default the loss of one task manager ends it.
+_FLINK_BATCH_DEFAULTS = {"number_of_execution_retries": 3}
 _FLINK_STREAM_DEFAULTS = {
     # Without checkpoints a failure ends the job, and Kafka's offsets are never committed.
     "checkpointing_interval": 10_000,
@@ -69,15 +72,20 @@ def prepare_for_cluster(options: PipelineOptions) -> Iterator[None]:
 
 
 def _prepare_flink(options: PipelineOptions) -> None:
-    flink = options.view_as(FlinkRunnerOptions)
-    jar = flink.flink_job_server_jar
+    jar = options.view_as(FlinkRunnerOptions).flink_job_server_jar
     if jar and "://" not in jar and not Path(jar).is_file():
         raise ParyayError(f"--flink_job_server_jar: {jar} is not a file")
-    if options.view_as(StandardOptions).streaming:
-        job = options.view_as(_FlinkJobOptions)
-        for name, value in _FLINK_STREAM_DEFAULTS.items():
-            if getattr(job, name) is None:
-                setattr(job, name, value)
+    # It reports each start and stop of a Java helper as a warning.
+    logging.getLogger("apache_beam.utils.subprocess_server").setLevel(logging.ERROR)
+    job, streaming = options.view_as(_FlinkJobOptions), options.view_as(StandardOptions).streaming
+    for name, value in (_FLINK_STREAM_DEFAULTS if streaming else _FLINK_BATCH_DEFAULTS).items():
+        if getattr(job, name) is None:
+            setattr(job, name, value)
+    _choose_flink_workers(options)
+
+
+def _choose_flink_workers(options: PipelineOptions) -> None:
+    flink = options.view_as(FlinkRunnerOptions)
     portable = options.view_as(PortableOptions)
     if not portable.environment_type and _is_on_this_machine(flink.flink_master):
         portable.environment_type = "PROCESS"
@@ -87,6 +95,8 @@ def _prepare_flink(options: PipelineOptions) -> None:
         # A Python process uses one core, and Flink starts one for a whole task manager.
         if portable.sdk_worker_parallelism == 1:
             portable.sdk_worker_parallelism = max(flink.parallelism, 1)
+        # Else the processes end with each stage, and the next stage imports Beam again.
+        portable.environment_cache_millis = portable.environment_cache_millis or 10_000
 
 
 def _is_on_this_machine(master: str) -> bool:

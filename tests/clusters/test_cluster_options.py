@@ -1,0 +1,76 @@
+import json
+import zipfile
+from pathlib import Path
+
+import apache_beam as beam
+import pytest
+from apache_beam.options.pipeline_options import PipelineOptions
+
+from paryay.models.errors import ParyayError
+from paryay.pipeline.clusters import prepare_for_cluster
+from paryay.transforms.kafka import ReadKafka
+
+
+def prepared(*flags):
+    options = PipelineOptions(list(flags))
+    with prepare_for_cluster(options):
+        return options.get_all_options()
+
+
+@pytest.mark.parametrize("master", ["[local]", "localhost:8081", "http://127.0.0.1:1", "[::1]:80"])
+def test_flink_on_this_machine_starts_a_python_process_for_each_slot(master):
+    options = prepared("--runner=FlinkRunner", f"--flink_master={master}", "--parallelism=3")
+    assert options["environment_type"] == "PROCESS"
+    assert Path(json.loads(options["environment_config"])["command"]).name == "paryay-worker"
+    assert options["sdk_worker_parallelism"] == 3
+    assert not options["extra_packages"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "interval"),
+    [([], None), (["--streaming"], 10_000), (["--streaming", "--checkpointing_interval=5"], 5)],
+)
+def test_streams_on_flink_are_checkpointed(flags, interval):
+    assert prepared("--runner=FlinkRunner", *flags)["checkpointing_interval"] == interval
+
+
+def test_stock_containers_get_the_package_beside_the_users_own():
+    flags = ["--runner=FlinkRunner", "--flink_master=flink.example:8081", "--extra_package=a.whl"]
+    theirs, ours = prepared(*flags)["extra_packages"]
+    assert theirs == "a.whl"
+    assert Path(ours).match("paryay-*-py3-none-any.whl")
+
+
+@pytest.mark.parametrize(
+    "flag",
+    [
+        "--sdk_container_image=image",
+        "--environment_type=EXTERNAL",
+        "--environment_config=image",
+        "--setup_file=setup.py",
+    ],
+)
+def test_workers_that_the_user_set_up_get_nothing(flag):
+    options = prepared("--runner=FlinkRunner", "--flink_master=flink.example:8081", flag)
+    assert not options["extra_packages"]
+
+
+def test_a_missing_jar_is_named():
+    with pytest.raises(ParyayError, match=r"nowhere\.jar is not a file"):
+        prepared("--runner=FlinkRunner", "--flink_job_server_jar=nowhere.jar")
+
+
+@pytest.mark.parametrize(
+    ("servers", "topic"), [("localhost", "t"), ("localhost:9092", ""), ("localhost:1,:2", "t")]
+)
+def test_a_malformed_kafka_address_is_refused(servers, topic):
+    with pytest.raises(ParyayError, match="kafka://HOST:PORT/TOPIC"):
+        ReadKafka(servers, topic)
+
+
+def test_kafka_says_which_jar_it_needs(tmp_path):
+    other_jar = tmp_path / "other.jar"
+    zipfile.ZipFile(other_jar, "w").close()
+    for flags in ([], ["--runner=FlinkRunner", f"--flink_job_server_jar={other_jar}"]):
+        with pytest.raises(ParyayError, match=r"local_cluster\.py --build"):
+            beam.Pipeline(options=PipelineOptions(flags)) | ReadKafka("localhost:9092", "pairs")

@@ -1,0 +1,59 @@
+"""Jobs on a real Flink cluster, which deploy/local_cluster.py starts."""
+
+import json
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.integration
+
+CHECKOUT = Path(__file__).parents[2]
+PAIRS = CHECKOUT / "examples" / "pairs.jsonl"
+
+
+@pytest.fixture(scope="module")
+def flink(tmp_path_factory):
+    script = runpy.run_path(str(CHECKOUT / "deploy" / "local_cluster.py"))
+    with script["flink_cluster"](tmp_path_factory.mktemp("flink")) as cluster:
+        yield cluster
+
+
+def run(command, source, output, *flags):
+    """In a process of its own, since Beam keeps its job server until the process ends."""
+    arguments = [command, source, "--output", output, "--format=jsonl", *flags]
+    subprocess.run([sys.executable, "-m", "paryay.pipeline", *arguments], check=True, timeout=600)
+    tables = {}
+    for path in output.glob("*.jsonl"):
+        tables.setdefault(path.name.split("-")[0], []).extend(path.read_bytes().splitlines())
+    summary = json.loads((output / "summary.json").read_bytes())
+    del summary["files"]
+    return {name: sorted(rows) for name, rows in tables.items()} | {"summary": summary}
+
+
+def finished_jobs(flink):
+    return flink.ask("overview")["jobs-finished"]
+
+
+def test_label_gives_the_local_runners_results(flink, tmp_path):
+    source = tmp_path / "pairs.jsonl"
+    source.write_bytes(PAIRS.read_bytes() + b"not JSON\n")
+    before = finished_jobs(flink)
+    on_flink = run("label", source, tmp_path / "flink", *flink.flags)
+    assert finished_jobs(flink) == before + 1
+    assert len(on_flink["labels"]) == len(PAIRS.read_bytes().splitlines())
+    assert len(on_flink["rejected"]) == 1
+    assert on_flink == run("label", source, tmp_path / "local", "--workers=1")
+
+
+def test_scan_gives_the_local_runners_results(flink, tmp_path):
+    source = CHECKOUT / "examples" / "articles"
+    before = finished_jobs(flink)
+    index = f"--index={tmp_path / 'flink-index'}"
+    on_flink = run("scan", source, tmp_path / "flink", index, *flink.flags)
+    assert finished_jobs(flink) > before
+    assert on_flink["matches"]
+    index = f"--index={tmp_path / 'local-index'}"
+    assert on_flink == run("scan", source, tmp_path / "local", index, "--workers=1")
