@@ -11,6 +11,7 @@ __all__ = [
     "analyse",
     "content_roots",
     "enconvert",
+    "is_devanagari",
     "mutual_predicates",
     "root",
 ]

@@ -30,12 +30,19 @@ def attach_clauses(units: list[Unit]) -> list[Unit]:
         if unit.tag == "CONJ":
             opener = opener if pending else unit.kind
         elif unit.tag not in VERBAL:
+            if "quotative" in unit.features and clauses and not (pending or opener):
+                opener = "thus"
+                if unit.head is None:
+                    unit.tag = "PART"
+                    continue
             if modifier and _is_modified(unit, modifier):
                 _modify(pending.pop(), unit)
                 modifier = None
             if unit.head is None:
                 pending.append(unit)
                 modifier = None
+                if unit.pause and clauses and not opener and not clauses[-1].verb.pause:
+                    _trail(clauses[-1].verb, pending)
         elif unit.is_finite or unit is units[-1]:
             unit.arguments, pending, modifier = tuple(pending), [], None
             verbs.append(unit)
@@ -48,13 +55,20 @@ def attach_clauses(units: list[Unit]) -> list[Unit]:
             verbs.append(unit)
             modifier = unit if _is_adjectival(unit) else None
     if pending and clauses and not opener and not clauses[-1].verb.pause:
-        clauses[-1].verb.arguments += tuple(pending)
+        _trail(clauses[-1].verb, pending)
     elif pending:
         verbs.append(Unit(-1, "", _NO_VERB))
         verbs[-1].arguments = tuple(pending)
         clauses.append(_Clause(verbs[-1], opener))
     _join(clauses)
     return verbs
+
+
+def _trail(verb: Unit, pending: list[Unit]) -> None:
+    """Gives a verb the phrases that follow it: रामायण लिहिले तुलसीदासांनी."""
+    verb.arguments += tuple(pending)
+    verb.pause = pending[-1].pause
+    pending.clear()
 
 
 def _is_adjectival(verb: Unit) -> bool:
@@ -66,8 +80,7 @@ def _is_adjectival(verb: Unit) -> bool:
 def _is_modified(unit: Unit, verb: Unit) -> bool:
     if unit.tag not in NOMINAL or (verb.case and unit.agency and unit.case == "erg"):
         return False
-    oblique = verb.reading.suffixes[-1].endswith("्या") if verb.reading.suffixes else False
-    return unit.head is None or (oblique and unit.case in ("gen", "within"))
+    return unit.head is None or ("direct" not in verb.features and unit.case in ("gen", "within"))
 
 
 def _modify(verb: Unit, noun: Unit) -> None:
@@ -135,8 +148,8 @@ def _join(clauses: list[_Clause]) -> None:
     top = previous = clauses[0].verb
     for clause in clauses[1:]:
         verb, opener = clause.verb, clause.opener
-        if not opener and (reporter := _reporter(verb, previous)):
-            top.attach(reporter, "obj" if reporter is verb else "cnt")
+        if opener == "thus" or (not opener and _reports(verb, previous)):
+            top.attach(verb, "obj")
             top = verb
         elif opener in _LEADS_TO:
             verb.take_place_of(previous)
@@ -149,10 +162,7 @@ def _join(clauses: list[_Clause]) -> None:
         previous = verb
 
 
-def _reporter(verb: Unit, previous: Unit) -> Unit | None:
-    """The verb, if its clause reports what came before: ..., असे ते म्हणाले."""
-    quotative = [phrase for phrase in verb.arguments if "quotative" in phrase.features]
-    if quotative or "reports" in verb.features:
-        return verb
+def _reports(verb: Unit, previous: Unit) -> bool:
+    """Whether a short clause says who spoke the one before: "...," तो म्हणाला."""
     said = verb.kind == "speech" and len(verb.arguments) < 4 and not verb.pause.startswith(",")
-    return verb if said and previous.pause and previous.kind != "speech" else None
+    return said and bool(previous.pause) and previous.kind != "speech"

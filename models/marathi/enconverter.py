@@ -24,6 +24,8 @@ ATTRIBUTES = frozenset(
     "entry past present future progress complete continue begin custom not pl passive "  # noqa: SIM905
     "imperative obligation ability want intention permission".split()
 )
+# A longer run of words is analysed in pieces, which keeps the cost of any text linear.
+LONGEST_SENTENCE = 120
 _WORDS_AND_GAPS = re.compile(f"({WORD.pattern})")
 _SPACES = re.compile(rf"[\s{INVISIBLE}]+")
 _STOPS = frozenset(".?!।॥|")
@@ -130,7 +132,7 @@ def _sentences(units: list[Unit]) -> Iterator[list[Unit]]:
     start = 0
     for end, unit in enumerate(units, 1):
         # A stop inside a quotation doesn't end the sentence that quotes it.
-        if unit.pause and unit.pause[-1] in _STOPS:
+        if unit.pause[-1:] in _STOPS or end - start == LONGEST_SENTENCE:
             yield units[start:end]
             start = end
     yield units[start:]

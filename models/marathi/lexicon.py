@@ -58,6 +58,7 @@ class Lexicon:
         self.derivations = dict(self._entries("derivations.txt"))
         self.clitics = tuple(form for form, r in self._entries("markers.txt") if r.tag == "PART")
         self.markers = self._read_markers()
+        self.place_cases = {f: r.case for f, r in self._entries("markers.txt") if r.tag == "ADV"}
         self.stem_rules = dict(_read_stem_rules())
 
         self.verb_endings = dict(self._entries("verb_endings.txt"))
@@ -131,9 +132,11 @@ _AFTER_VOWEL = {"ू": "ऊ", "ु": "उ", "ी": "ई", "े": "ई", "ो": "
 
 
 def _join(stem: str, ending: str) -> str:
-    """Adds an ending as it is spelt there: जा + ून is जाऊन, and खर + ्या is खऱ्या."""
+    """Adds an ending as it is spelt there: जाऊन, खऱ्या, तशी."""
     if stem.endswith("र") and ending.startswith("्य"):
         return stem[:-1] + "ऱ" + ending
+    if stem.endswith("स") and ending in ("ी", "्या"):
+        return stem[:-1] + ("शी" if ending == "ी" else "शा")
     if stem[-1] in "ािीुूेो" and ending[:1] in _AFTER_VOWEL:
         return stem + _AFTER_VOWEL[ending[0]] + ending[1:]
     return stem + ending

@@ -12,6 +12,9 @@ LONGEST_WORD = 48
 LONGEST_SUFFIX = 12
 _DEVANAGARI_LETTER = re.compile("[\u0904-\u0939]")
 _DEVANAGARI_WORD = re.compile("[\u0900-\u097f0-9.,:]+")
+# Where the end of an unlisted word is likelier a clitic than its own: not so in लोकशाही or मॅच.
+_CLITIC = re.compile(r".{4}(?:(?<!शा|वा|्र|रो|दे)ही|[ाीे]च|सुद्धा|देखील)$")
+_YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 _VOWELS = "ािीुूेैोौंआईऊएओ"
 _PLURAL = frozenset({"pl"})
 _UNLISTED = frozenset({"unlisted"})
@@ -43,10 +46,22 @@ def read(word: str) -> Reading:
     """The likeliest reading of one normalised word."""
     if len(word) > LONGEST_WORD or not _DEVANAGARI_LETTER.search(word):
         if word[:1].isdigit():
-            return Reading(word, "NUM")
+            return Reading(word, "NUM", "time" if _YEAR.fullmatch(word) else "")
         return Reading(word, "NOUN", features=frozenset({"foreign"}))
     tables = lexicon()
-    return _listed(word, tables) or _with_clitic(word, tables) or _guess(word, tables)
+    reading = _listed(word, tables) or _with_clitic(word, tables) or _guess(word, tables)
+    if _is_direct(word, reading):
+        return reading._replace(features=reading.features | {"direct"})
+    return reading
+
+
+def _is_direct(word: str, reading: Reading) -> bool:
+    """Whether it is a modifier in the form that goes with an unmarked noun: मोठा, त्याचे, हा."""
+    if reading.tag == "ADJ" and not reading.root.endswith("ा"):
+        return False
+    inflects = reading.case in ("gen", "within") or reading.form == "participle"
+    inflects = inflects or reading.tag == "ADJ" or bool(reading.features & {"det", "quotative"})
+    return inflects and word[-1] in "ाीें" and not word.endswith(("्या", "शा", "ाही", "ोणी", "लही"))
 
 
 def is_devanagari(word: str) -> bool:
@@ -76,8 +91,8 @@ def _listed(word: str, tables: Lexicon) -> Reading | None:
             return _inflect(*verb)
         marker = tables.markers.get(word)
         if marker and (len(word) > 3 or "free" in marker.features):
-            return Reading(marker.root, "POST", case=marker.case)
-        reading = _marked(word, tables) or _unmarked(word, tables)
+            return Reading(word, "POST", case=marker.case)
+        reading = _unmarked(word, tables) or _marked(word, tables)
     if verb is None:
         return reading
     return reading._replace(verb=_inflect(*verb)) if reading else _inflect(*verb)
@@ -132,7 +147,7 @@ def _oblique(stem: str, tables: Lexicon) -> Reading | None:
     if stem.endswith("च्या") and len(stem) > 4:  # त्याच्या-कडे
         return _oblique(stem[:-4], tables)
     noun = _noun(stem.removesuffix("ं"), tables)
-    if noun and noun.tag == "NOUN" and not stem.endswith("ल्या"):
+    if noun and noun.tag == "NOUN" and not stem.endswith(("ल्या", "ण्या")):
         return noun
     verb = _verb(stem + "-", tables) if stem.endswith(("्या", "्यां")) else None
     return _inflect(*verb) if verb else noun
@@ -164,7 +179,8 @@ def _unmarked(word: str, tables: Lexicon) -> Reading | None:
     """A plural, or an oblique stem that stands alone."""
     if word in tables.obliques:
         return tables.obliques[word]._replace(case="oblique")
-    noun = _noun(word[:-1] if word.endswith(("ां", "ीं")) else word, tables)
+    feminine = tables.noun_stems.get(word[:-3] + "ी") if word.endswith("्या") else None
+    noun = feminine or _noun(word[:-1] if word.endswith(("ां", "ीं")) else word, tables)
     if noun is None or noun.tag != "NOUN":
         return None
     if word[-1] not in _VOWELS:  # Only the length of a vowel was amiss: पोलिस.
@@ -182,7 +198,7 @@ def _with_clitic(word: str, tables: Lexicon) -> Reading | None:
     if len(host) < 2 or host[-1] == "्":
         return None
     reading = read(host)
-    if "unlisted" in reading.features and not (reading.suffixes or len(clitic) > 3):
+    if "unlisted" in reading.features and not reading.suffixes and not _CLITIC.search(word):
         return None
     return reading._replace(suffixes=(*reading.suffixes, clitic))
 
@@ -210,7 +226,7 @@ def _can_take(stem: str, marker: Reading) -> bool:
         return len(stem) > 3 and stem.endswith(("ा", "ां", "े", "ें", "ीं", "ी"))
     if marker.root in ("ना", "नी"):
         return len(stem) > 2 and stem[-1] == "ं"
-    return len(stem) > 2 and (stem[-1] in _VOWELS or marker.root in ("ला", "ने", "हून"))
+    return len(stem) > 2 and (stem[-1] in _VOWELS or marker.root in ("ला", "ने", "नं", "हून"))
 
 
 def _guess_oblique(stem: str, tables: Lexicon) -> Reading:
@@ -235,13 +251,13 @@ def _guess_verb(word: str, tables: Lexicon) -> tuple[Reading, Reading] | None:
 
 def _guess_noun(stem: str, tables: Lexicon, *, before_marker: bool) -> Reading:
     if stem[0].isdigit():  # 2014 before a marker, or an ordinal such as 25व्या.
-        return Reading(_DEVANAGARI_LETTER.split(stem)[0], "NUM")
+        return read(_DEVANAGARI_LETTER.split(stem)[0])
     base, rule = _stem_rule(stem, tables) or (stem, StemRule(("",), "", ""))
     for replacement in rule.replacements:
         word = base + replacement
-        for cut in range(2, len(word) - 3):
+        for cut in range(2, len(word) - 2 - (word == stem)):
             last = tables.noun_stems.get(word[cut:])
-            if last and word[cut - 1] != "्":
+            if last and "name" not in last.features and not last.case and word[cut - 1] != "्":
                 return Reading(word[:cut] + last.root, "NOUN", last.kind, features=_UNLISTED)
     word = base + (rule.before_marker if before_marker else rule.alone) if len(base) > 1 else stem
     for cut in range(max(2, len(word) - 7), len(word) - 1):

@@ -4,28 +4,32 @@ from collections.abc import Sequence
 from functools import cache
 
 from .lexicon import read_table
-from .units import LIGHT_VERBS, NOMINAL, VERBAL, Unit
+from .phrases import undo_compound
+from .units import LIGHT_VERBS, NOMINAL, Unit
 
 _KINDS = ("", "person", "place", "time", "action", "verb")
 _VERB_FORMS = {"converb": "seq", "while": "tim", "imperfect": "man", "infinitive": "pur"}
 _TAKE_AN_OBJECT = frozenset({"transitive", "giving", "speech"})
 # With these the doer is in the dative: मला जावे लागले.
 _DATIVE_MOODS = frozenset({"obligation", "intention"})
+_ERGATIVE_FORMS = frozenset(
+    {"perfect", "subjunctive", "participle", "gerund", "converb", "infinitive"}
+)
+_NOMINATIVE_FORMS = frozenset({"finite", "imperfect", "prospective"})
 _NO_ERGATIVE = frozenset({"मी", "तू", "आपण", "कोण"})
 
 
 def assign_roles(verbs: Sequence[Unit], units: Sequence[Unit]) -> None:
     """Attaches every verb's arguments. A copula gives its place to its predicate."""
     reporting = {verb.head for verb in verbs if verb.label == "obj" and not verb.inverted}
-    first_modifiers = {unit.head: unit for unit in reversed(units) if unit.head and not unit.case}
     predicates: dict[Unit, Unit] = {}
     for verb in verbs:
         phrases = [predicates.get(phrase, phrase) for phrase in verb.arguments]
         if verb.tag == "AUX":
-            if predicate := _assign_copula(verb, phrases, first_modifiers):
+            if predicate := _assign_copula(verb, phrases, units):
                 predicates[verb] = predicate
         else:
-            _assign_verb(verb, phrases, verb in reporting, first_modifiers)
+            _assign_verb(verb, phrases, verb in reporting, units)
     for unit in units:
         if unit.head in predicates:
             unit.head = predicates[unit.head]
@@ -34,12 +38,14 @@ def assign_roles(verbs: Sequence[Unit], units: Sequence[Unit]) -> None:
 def _is_nominative(unit: Unit) -> bool:
     if unit.case or unit.kind == "time":
         return False
-    return unit.tag in NOMINAL or unit.form == "gerund"
+    return unit.form == "gerund" if unit.form else unit.tag in NOMINAL
 
 
 def _oblique_label(phrase: Unit) -> str:
     if phrase.form and not phrase.case:
         return _VERB_FORMS.get(phrase.form, "man")
+    if phrase.form == "gerund" and phrase.case == "dat" and "past" in phrase.features:
+        return "con"  # पाऊस पडल्यास
     kind = "verb" if phrase.form else "person" if phrase.kind == "body" else phrase.kind
     labels = _relations()[phrase.case or "bare"]
     return labels.get(kind) or labels[""]
@@ -53,25 +59,11 @@ def _relations() -> dict[str, dict[str, str]]:
     }
 
 
-def _split_off(phrases: list[Unit], first_modifiers: dict[Unit, Unit]) -> Unit | None:
-    """Frees a word that was taken for a modifier, when the clause lacks a nominative without it."""
-    for phrase in phrases:
-        modifier = first_modifiers.get(phrase)
-        if modifier and modifier.label == "mod" and _is_nominative(modifier):
-            if "title" in modifier.features or modifier.tag == "NUM":
-                continue
-            modifier.head = None
-            return modifier
-    return None
-
-
-def _assign_copula(
-    copula: Unit, phrases: list[Unit], first_modifiers: dict[Unit, Unit]
-) -> Unit | None:
+def _assign_copula(copula: Unit, phrases: list[Unit], units: Sequence[Unit]) -> Unit | None:
     nominatives = [phrase for phrase in phrases if _is_nominative(phrase)]
     qualities = [phrase for phrase in phrases if phrase.tag == "ADJ" and not phrase.case]
-    if len(phrases) == len(nominatives) == 1 and copula.root:
-        if subject := _split_off(phrases, first_modifiers):
+    if copula.root and copula.is_finite and (not nominatives or len(phrases) == 1):
+        if subject := undo_compound(phrases, units):
             phrases.insert(0, subject)
             nominatives.insert(0, subject)
     elif copula.inverted and phrases and not qualities:
@@ -96,23 +88,25 @@ def _assign_copula(
     return predicate
 
 
-def _assign_verb(
-    verb: Unit, phrases: list[Unit], reports: bool, first_modifiers: dict[Unit, Unit]
-) -> None:
+def _assign_verb(verb: Unit, phrases: list[Unit], reports: bool, units: Sequence[Unit]) -> None:
     nominatives, datives = [], []
     for phrase in phrases:
         phrase.attach(verb, _oblique_label(phrase))
         if _is_nominative(phrase):
             nominatives.append(phrase)
-        elif phrase.case == "dat" and phrase.agency and phrase.tag not in VERBAL:
+        elif phrase.case == "dat" and phrase.agency and not phrase.form:
             datives.append(phrase)
         elif phrase.case == "gen" and phrase.form:
             reports = True
-        elif phrase.tag == "ADJ" and not phrase.case and verb.root in LIGHT_VERBS:
+        elif phrase.tag == "ADJ" and not (phrase.case or phrase.form) and verb.root in LIGHT_VERBS:
             phrase.label, verb.complement = "gol", phrase
     agent = _marked_agent(verb, phrases)
-    if verb.is_finite and not reports and _lacks_nominative(verb, agent, nominatives, datives):
-        if freed := _split_off(phrases, first_modifiers):
+    if (
+        not reports
+        and verb.kind != "speech"
+        and _lacks_nominative(verb, agent, nominatives, datives)
+    ):
+        if freed := undo_compound(phrases, units):
             freed.attach(verb, "obj")
             nominatives.insert(0, freed)
     if agent is None and verb.label != "agt":
@@ -126,7 +120,10 @@ def _assign_verb(
 def _marked_agent(verb: Unit, phrases: list[Unit]) -> Unit | None:
     """The doer if a marker shows it: the ergative, or कडून in a passive."""
     passive = "passive" in verb.features or verb.root == "होणे"
-    transitive = verb.kind in _TAKE_AN_OBJECT
+    # Only where the verb calls for an ergative is a noun of unknown kind taken for one.
+    transitive = (
+        verb.kind in _TAKE_AN_OBJECT and not passive and verb.reading.form in _ERGATIVE_FORMS
+    )
     agents = [
         phrase
         for phrase in phrases
@@ -139,12 +136,14 @@ def _marked_agent(verb: Unit, phrases: list[Unit]) -> Unit | None:
 def _lacks_nominative(
     verb: Unit, agent: Unit | None, nominatives: list[Unit], datives: list[Unit]
 ) -> bool:
-    if verb.kind not in _TAKE_AN_OBJECT or "passive" in verb.features:
-        return not nominatives and not datives
-    if agent is not None:
-        return not nominatives and not datives
-    needs_subject = "present" in verb.features or "future" in verb.features
-    return len(nominatives) < 1 + needs_subject and not any(n.agency > 2 for n in nominatives)
+    if verb.kind not in _TAKE_AN_OBJECT:
+        return verb.is_finite and not nominatives
+    # A dative may be the object, but not of giving, and a light verb needs its noun as well.
+    needs_noun = verb.kind == "giving" or (verb.root in LIGHT_VERBS and not verb.complement)
+    has_object = verb.inverted or (bool(datives) and not needs_noun)
+    subject_is_bare = verb.is_finite and not agent and verb.reading.form in _NOMINATIVE_FORMS
+    needs_subject = subject_is_bare and "passive" not in verb.features
+    return len(nominatives) < (not has_object) + needs_subject
 
 
 def _unmarked_agent(
@@ -153,16 +152,17 @@ def _unmarked_agent(
     if "passive" in verb.features or verb.kind in ("unaccusative", "dative"):
         return None
     likeliest = max(nominatives, key=lambda phrase: phrase.agency, default=None)
-    if datives and verb.features & _DATIVE_MOODS and not (likeliest and likeliest.agency > 2):
+    if datives and verb.features & _DATIVE_MOODS and not (likeliest and likeliest.agency > 3):
         return datives[0]
     if likeliest is None or verb.kind == "intransitive":
-        return likeliest
+        return None if datives and likeliest and _is_felt(verb, [likeliest]) else likeliest
     if verb.reading.form == "perfect" and verb.kind != "speech":
         # The doer of a transitive perfect would be ergative, but these pronouns don't show it.
         unmarked = [phrase for phrase in nominatives if phrase.root in _NO_ERGATIVE]
-        return unmarked[0] if unmarked else likeliest if len(nominatives) > 1 else None
-    alone = len(nominatives) == 1 and not reports and not (datives and verb.is_finite)
-    return None if alone and likeliest.agency < 2 else likeliest
+        if unmarked or len(nominatives) == 1 or likeliest.agency < 2:
+            return unmarked[0] if unmarked else None
+    has_object = len(nominatives) > 1 or reports or bool(datives)
+    return likeliest if likeliest.agency > 1 or (has_object and verb.is_finite) else None
 
 
 def _assign_objects(verb: Unit, objects: list[Unit], datives: list[Unit], reports: bool) -> None:
@@ -187,4 +187,4 @@ def _assign_objects(verb: Unit, objects: list[Unit], datives: list[Unit], report
 
 def _is_felt(verb: Unit, objects: list[Unit]) -> bool:
     """As in तिला झोप आली: a thing comes or happens to someone."""
-    return verb.root in ("येणे", "पडणे") and bool(objects)
+    return verb.root in ("येणे", "पडणे") and any(phrase.agency < 2 for phrase in objects)

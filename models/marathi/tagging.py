@@ -1,6 +1,7 @@
 """Settles each word's part of speech from its neighbours, and folds in separate case markers."""
 
-from .lexicon import lexicon
+from ..text import normalise
+from .lexicon import Reading, lexicon
 from .units import FINITE, NOMINAL, VERBAL, Unit
 
 _BEFORE_AUXILIARY = FINITE - {"imperative", "finite"} | {"imperfect", "participle", "infinitive"}
@@ -14,34 +15,56 @@ def tag(units: list[Unit]) -> list[Unit]:
     for position, unit in enumerate(units):
         before = kept[-1] if kept and not kept[-1].pause else None
         after = units[position + 1] if position + 1 < len(units) and not unit.pause else None
-        if unit.reading.verb and _is_verb_here(unit, before, after):
-            unit.reread(unit.reading.verb)
-        if unit.tag in ("NOUN", "VERB", "ADJ", "AUX") or _settle(unit, before, after):
+        if (verb := unit.reading.verb) and _is_verb_here(unit, verb, before, after):
+            unit.reread(verb)
+        elif unit.form and _is_noun_here(unit, before, after):
+            unit.reread(Reading(normalise(unit.typed), "NOUN"))
+        elif unit.form == "intent" and after is not None and after.tag == "NOUN":
+            unit.form, unit.case = "gerund", "gen"  # जायची संधी
+        if unit.tag in ("NOUN", "VERB", "AUX") or _settle(unit, before, after):
             kept.append(unit)
         elif kept:
             kept[-1].pause = kept[-1].pause or unit.pause
     return kept
 
 
-def _is_verb_here(unit: Unit, before: Unit | None, after: Unit | None) -> bool:
-    verb = unit.reading.verb
-    if verb is None:
-        return False
+def _is_verb_here(unit: Unit, verb: Reading, before: Unit | None, after: Unit | None) -> bool:
     if unit.tag == "AUX":  # होते is "was", but "becomes" after a deed: सुरुवात होते.
         return verb.root == "होणे" and bool(before and before.kind == "action" and not before.case)
     if verb.tag == "AUX":  # असे in करीत असे.
         return before is not None and before.form == "imperfect"
+    if before is None:
+        return after is not None and after.tag == "AUX" and verb.form in _BEFORE_AUXILIARY
+    modified = (before.case == "gen" and not before.form) or before.tag in ("DET", "NUM")
+    return not modified and _ends_verb_phrase(unit, verb, before, after)
+
+
+def _is_noun_here(unit: Unit, before: Unit | None, after: Unit | None) -> bool:
+    """A bare verb stem in the midst of a clause is a noun: पळ काढला."""
+    if unit.tag != "VERB" or not (unit.form == "imperative" or "custom" in unit.features):
+        return False
+    if before is None:
+        return False
+    if "custom" in unit.features and before.is_name and (after or unit.pause == ","):
+        return True  # Many surnames have this shape: हेमंत मावळे.
+    return after is not None and after.tag in ("NOUN", "VERB", "ADJ", "POST")
+
+
+def _ends_verb_phrase(unit: Unit, verb: Reading, before: Unit, after: Unit | None) -> bool:
     if after is not None and after.tag == "AUX":
-        modified = before is not None and (before.case == "gen" or before.tag in ("ADJ", "DET"))
-        return verb.form in _BEFORE_AUXILIARY and not modified
-    ends_clause = after is None or (after.tag == "CONJ" and after.kind != "and")
-    if not ends_clause or verb.form not in FINITE or before is None:
+        return verb.form in _BEFORE_AUXILIARY
+    if after is not None and after.tag == "VERB":
+        return verb.form == "infinitive" and after.root in ("शकणे", "लागणे", "देणे")
+    if verb.form not in FINITE or (after is not None and after.tag != "CONJ"):
         return False
     if verb.form == "imperative" or "custom" in verb.features:
         # A headline may end in a noun of the same shape: दरात वाढ.
-        addressed = before.tag in ("PRON", "VERB", "ADV") and before.case != "gen"
-        return (addressed and not before.is_finite) or "!" in unit.pause
-    return not (unit.pause == "," and unit.is_name and before.is_name)
+        addressed = before.tag in ("PRON", "VERB", "ADV") and not before.is_finite
+        return (
+            addressed or "!" in unit.pause or (verb.form == "imperative" and "pl" in unit.features)
+        )
+    # So may a name in a list: विजय गोगले, ...
+    return not (unit.is_name and before.is_name and (after is not None or unit.pause == ","))
 
 
 def _settle(unit: Unit, before: Unit | None, after: Unit | None) -> bool:
@@ -50,12 +73,9 @@ def _settle(unit: Unit, before: Unit | None, after: Unit | None) -> bool:
         return _settle_pronoun(unit, before, after)
     if unit.tag == "CONJ":
         return _settle_conjunction(unit, before, after)
-    if unit.tag in ("POST", "ADV"):
+    if unit.tag in ("POST", "ADV", "ADJ"):
         return _settle_postposition(unit, before)
-    if unit.tag == "NUM":
-        if len(unit.root) == 4 and unit.root.isdigit() and unit.root[:2] in ("18", "19", "20"):
-            unit.kind = "time"
-    elif unit.tag == "PART":
+    if unit.tag == "PART":
         if "not" in unit.features and after is not None:
             after.features |= _NOT
         return False
@@ -66,8 +86,10 @@ def _settle_pronoun(unit: Unit, before: Unit | None, after: Unit | None) -> bool
     if unit.root == "हा" and before is not None and before.is_bare_noun:
         # A name takes its case through a pronoun: पवार यांनी.
         if unit.case and (before.agency or "pl" in unit.features):
-            before.case = unit.case
-            before.kind = "person" if before.is_name and before.kind != "place" else before.kind
+            _give_case(before, unit.case, unit)
+            if before.kind != "place" and (before.agency < 2 or before.is_name):
+                before.kind = "person"
+                before.features |= {"name"}
             return False
         if not unit.case and (before.agency in (1, 3) or not (after and after.is_bare_noun)):
             before.features |= {"topic"}
@@ -91,13 +113,39 @@ def _settle_conjunction(unit: Unit, before: Unit | None, after: Unit | None) -> 
 
 
 def _settle_postposition(unit: Unit, before: Unit | None) -> bool:
+    if before is not None and (case := _case_given(unit, before)):
+        before.tag = "PRON" if before.tag == "DET" else before.tag
+        _give_case(before, case, unit)
+        return False
     if unit.tag == "POST":
-        if before is not None and (before.tag in NOMINAL or before.form == "gerund"):
-            before.case = unit.case
-            return False
         unit.tag, unit.case = "ADV", ""
-    elif before is not None and (marker := lexicon().markers.get(unit.root)):
-        if before.case == "oblique" or before.reading.suffixes[-1:] == ("च्या",):
-            before.case = marker.case
-            return False
     return True
+
+
+def _case_given(unit: Unit, before: Unit) -> str:
+    """The case that a word gives the one before it, if it is a postposition here."""
+    if unit.tag == "POST":
+        return (
+            unit.case
+            if before.tag in NOMINAL or before.tag == "DET" or before.form == "gerund"
+            else ""
+        )
+    tables = lexicon()
+    if unit.typed in tables.place_cases:
+        is_place = before.is_bare_noun and (before.kind == "place" or before.is_name)
+        return tables.place_cases[unit.typed] if is_place else ""
+    if unit.tag == "ADV" and unit.root in tables.markers:
+        governed = before.case == "gen" and "direct" not in before.features
+        if (
+            governed
+            or before.case == "oblique"
+            or before.tag == "DET"
+            or (before.is_bare_noun and not before.kind)
+        ):
+            return tables.markers[unit.root].case
+    return ""
+
+
+def _give_case(unit: Unit, case: str, marker: Unit) -> None:
+    unit.case = case
+    unit.features |= marker.features & {"direct"}

@@ -69,7 +69,11 @@ class Unit:
     @property
     def is_name(self) -> bool:
         """Listed as a name, or not known at all, which in news comes to the same."""
-        return self.tag == "NOUN" and (not self.kind or "name" in self.features)
+        return self.tag == "NOUN" and (
+            not self.kind
+            or "name" in self.features
+            or (self.kind == "person" and "unlisted" in self.features)
+        )
 
     @property
     def is_finite(self) -> bool:

@@ -20,7 +20,7 @@ def group_verbs(units: list[Unit]) -> list[Unit]:
             before.form, before.case, before.pause = unit.form, unit.case, unit.pause
         elif before.tag == "AUX" and before.is_finite and "not" in before.features:
             # The negative may come first: नका जाऊ.
-            unit.features |= {"not"}
+            unit.features |= before.features - (TENSES if unit.features & TENSES else set())
             unit.form = "finite"
             kept[-1] = unit
         else:
@@ -38,7 +38,8 @@ def _fold(verb: Unit, helper: Unit) -> bool:
         if attribute is None:
             return False
         added = helper.features | {attribute}
-    verb.features = (verb.features - TENSES if added & TENSES else verb.features) | added
+    replaced = {"direct", *TENSES} if added & TENSES else {"direct"}
+    verb.features = verb.features - replaced | added
     return True
 
 

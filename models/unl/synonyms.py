@@ -1,7 +1,7 @@
 """Which words mean the same, and which are one word misspelt."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -28,6 +28,10 @@ class Synonyms:
     """
 
     added: str = field(default="", repr=False)
+
+    def groups(self, word: str) -> Sequence[int]:
+        """The numbers of the groups that a normalised root is in."""
+        return _index(self.added).groups.get(word, ())
 
     def alike(self, first: Iterable[str], second: Collection[str]) -> dict[str, set[str]]:
         """For each normalised word of `first`, its synonyms and misspellings in `second`.
@@ -83,22 +87,22 @@ class _Index:
     """Gives a word keys, such that alike words share one: group numbers and blurred spellings."""
 
     def __init__(self, groups: Iterable[str]) -> None:
-        self._groups: dict[str, list[int]] = {}
+        self.groups: dict[str, list[int]] = {}
         for number, group in enumerate(groups):
             for word in group.split():
-                self._groups.setdefault(word.replace("_", " "), []).append(number)
+                self.groups.setdefault(word.replace("_", " "), []).append(number)
         self.keys = lru_cache(CACHED_WORDS)(self._keys)
 
     def _keys(self, word: str) -> frozenset[int | str]:
         # A compound verb means what its first word does: मदत करणे is like साहाय्य करणे.
         first = word.partition(" ")[0]
-        groups = (*self._groups.get(word, ()), *self._groups.get(first, ()))
+        groups = (*self.groups.get(word, ()), *self.groups.get(first, ()))
         return frozenset((*groups, *_blurred(first)))
 
     def may_slip(self, word: str, other: str) -> bool:
         """Two listed words are not slips for each other, however near."""
         word, other = word.partition(" ")[0], other.partition(" ")[0]
-        return word == other or word not in self._groups or other not in self._groups
+        return word == other or word not in self.groups or other not in self.groups
 
 
 def _blurred(word: str) -> Iterator[str]:

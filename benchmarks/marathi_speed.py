@@ -1,0 +1,46 @@
+"""Times the Marathi enconverter from raw text to graph, on one core, in CPU seconds."""
+
+import argparse
+import csv
+import time
+from pathlib import Path
+
+from paryay.models.marathi import analyse, enconvert
+from paryay.models.text import words
+
+
+def read_sentences(data: Path) -> list[str]:
+    """News sentences, each once. Only the first of a pair, since the second repeats its words."""
+    found = []
+    for name in ("train.csv", "val.csv"):
+        with (data / "mahaparaphrase" / name).open(encoding="utf-8", newline="") as file:
+            found += [row["Sentence1"] for row in csv.DictReader(file)]
+    return list(dict.fromkeys(found))
+
+
+def seconds(work, sentences: list[str]) -> float:
+    start = time.process_time()
+    for sentence in sentences:
+        work(sentence)
+    return time.process_time() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    sentences = read_sentences(parser.parse_args().data)
+    print(f"Loading the word lists: {seconds(enconvert, ['तो आला']):.3f} s")
+    runs = {
+        "graph, starting with empty word caches": seconds(enconvert, sentences),
+        "graph, every word seen before": seconds(enconvert, sentences),
+        "graph and each word's analysis (`analyse`)": seconds(analyse, sentences),
+    }
+    length = sum(len(words(sentence)) for sentence in sentences) / len(sentences)
+    print(f"{len(sentences):,} sentences of {length:.1f} words\n")
+    print("| from raw text to | sentences a second |\n| --- | --- |")
+    for name, taken in runs.items():
+        print(f"| {name} | {len(sentences) / taken:,.0f} |")
+
+
+if __name__ == "__main__":
+    main()
