@@ -20,55 +20,74 @@ class _Clause:
 
 def attach_clauses(units: list[Unit]) -> list[Unit]:
     """Returns the verbs, inner ones first. A clause without one gets a copula with no word."""
-    verbs: list[Unit] = []
-    clauses: list[_Clause] = []
-    pending: list[Unit] = []
-    modifier: Unit | None = None
-    opener = ""
+    sentence = _Sentence()
     subject_follows = _verbs_before_a_subject(units)
     for unit in units:
         if unit.tag == "CONJ":
-            opener = opener if pending else unit.kind
+            sentence.add_conjunction(unit)
         elif unit.tag not in VERBAL:
-            if "quotative" in unit.features and clauses and not (pending or opener):
-                opener = "thus"
-                if unit.head is None:
-                    unit.tag = "PART"
-                    continue
-            if modifier and _is_modified(unit, modifier):
-                _modify(pending.pop(), unit)
-                modifier = None
-            if unit.head is None:
-                pending.append(unit)
-                modifier = None
-                if unit.pause and clauses and not opener and not clauses[-1].verb.pause:
-                    _trail(clauses[-1].verb, pending)
+            sentence.add_word(unit)
         elif unit.is_finite or unit is units[-1]:
-            unit.arguments, pending, modifier = tuple(pending), [], None
-            verbs.append(unit)
-            clauses.append(_Clause(unit, opener))
-            opener = ""
+            sentence.close_clause(unit)
         else:
-            start = _clause_start(unit, pending, unit in subject_follows)
-            unit.arguments = tuple(pending[start:])
-            pending[start:] = [unit]
-            verbs.append(unit)
-            modifier = unit if _is_adjectival(unit) else None
-    if pending and clauses and not opener and not clauses[-1].verb.pause:
-        _trail(clauses[-1].verb, pending)
-    elif pending:
-        verbs.append(Unit(-1, "", _NO_VERB))
-        verbs[-1].arguments = tuple(pending)
-        clauses.append(_Clause(verbs[-1], opener))
-    _join(clauses)
-    return verbs
+            sentence.close_inner_clause(unit, unit in subject_follows)
+    if sentence.pending and not sentence.give_to_last_verb():
+        sentence.close_clause(Unit(-1, "", _NO_VERB, ""))
+    _join(sentence.clauses)
+    return sentence.verbs
 
 
-def _trail(verb: Unit, pending: list[Unit]) -> None:
-    """Gives a verb the phrases that follow it: रामायण लिहिले तुलसीदासांनी."""
-    verb.arguments += tuple(pending)
-    verb.pause = pending[-1].pause
-    pending.clear()
+class _Sentence:
+    """Read from the left: phrases wait until a verb comes to take them."""
+
+    def __init__(self) -> None:
+        self.verbs: list[Unit] = []
+        self.clauses: list[_Clause] = []
+        self.pending: list[Unit] = []
+        self._opener = ""
+        self._awaits_noun = False  # The last pending phrase is a participle, or the like.
+
+    def add_conjunction(self, unit: Unit) -> None:
+        if not self.pending:
+            self._opener = unit.kind
+
+    def add_word(self, unit: Unit) -> None:
+        if "quotative" in unit.features and self.clauses and not (self.pending or self._opener):
+            self._opener = "thus"
+            if unit.head is None:
+                unit.tag = "PART"
+                return
+        if self._awaits_noun and _is_modified(unit, self.pending[-1]):
+            _modify(self.pending.pop(), unit)
+            self._awaits_noun = False
+        if unit.head is None:
+            self.pending.append(unit)
+            self._awaits_noun = False
+            if unit.pause:
+                self.give_to_last_verb()
+
+    def close_clause(self, verb: Unit) -> None:
+        verb.arguments = tuple(self.pending)
+        self.verbs.append(verb)
+        self.clauses.append(_Clause(verb, self._opener))
+        self.pending, self._opener, self._awaits_noun = [], "", False
+
+    def close_inner_clause(self, verb: Unit, subject_follows: bool) -> None:
+        start = _clause_start(verb, self.pending, subject_follows)
+        verb.arguments = tuple(self.pending[start:])
+        self.verbs.append(verb)
+        self.pending[start:] = [verb]
+        self._awaits_noun = _is_adjectival(verb)
+
+    def give_to_last_verb(self) -> bool:
+        """Phrases may follow their verb, if nothing parts them: रामायण लिहिले तुलसीदासांनी."""
+        if not self.clauses or self._opener or self.clauses[-1].verb.pause:
+            return False
+        verb = self.clauses[-1].verb
+        verb.arguments += tuple(self.pending)
+        verb.pause = self.pending[-1].pause
+        self.pending = []
+        return True
 
 
 def _is_adjectival(verb: Unit) -> bool:

@@ -1,10 +1,10 @@
 """Reads the word lists and rules in data/, whose format data/README.md gives."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..text import normalise
 
@@ -13,8 +13,10 @@ WORD_LISTS = ("closed.txt", "modifiers.txt", "nouns.txt", "names.txt")
 ADJECTIVE_ENDINGS = ("ी", "े", "ं", "्या")
 _COMMENT = re.compile(r"#.*")
 _SECTION = re.compile(r"\[(.*?)\]([^\[]*)")
-_LONG_LAST_SYLLABLE = re.compile(r"[ीू](?=[क-ह]$)")
 _SHORT = {"ी": "ि", "ू": "ु"}
+_AFTER_VOWEL = {"ू": "ऊ", "ु": "उ", "ी": "ई", "े": "ई", "ो": "वो"}
+
+Value = TypeVar("Value")
 
 
 class Reading(NamedTuple):
@@ -43,6 +45,24 @@ class StemRule(NamedTuple):
     alone: str
 
 
+class Suffixes(dict[str, Value]):
+    """A table that also finds which of its keys end a word. Don't change it once made."""
+
+    def __init__(self, entries: Iterable[tuple[str, Value]]) -> None:
+        super().__init__(entries)
+        self._tails = {suffix[cut:] for suffix in self for cut in range(len(suffix))}
+
+    def splits(self, word: str) -> list[tuple[str, Value]]:
+        """What stands before each suffix that the word has, and its value; longest first."""
+        found: list[tuple[str, Value]] = []
+        cut = len(word) - 1
+        while cut > 0 and (tail := word[cut:]) in self._tails:
+            if tail in self:
+                found.insert(0, (word[:cut], self[tail]))
+            cut -= 1
+        return found
+
+
 class Lexicon:
     """Tables keyed by normalised text."""
 
@@ -55,13 +75,14 @@ class Lexicon:
             self._add_words(name)
         self._add_adjective_forms()
 
-        self.derivations = dict(self._entries("derivations.txt"))
-        self.clitics = tuple(form for form, r in self._entries("markers.txt") if r.tag == "PART")
-        self.markers = self._read_markers()
-        self.place_cases = {f: r.case for f, r in self._entries("markers.txt") if r.tag == "ADV"}
-        self.stem_rules = dict(_read_stem_rules())
+        self.derivations = Suffixes(self._entries("derivations.txt"))
+        markers = list(self._entries("markers.txt"))
+        self.clitics = tuple(form for form, reading in markers if reading.tag == "PART")
+        self.place_cases = {form: reading.case for form, reading in markers if reading.tag == "ADV"}
+        self.markers = Suffixes(_stack_markers([r for _, r in markers if r.tag == "POST"]))
+        self.stem_rules = Suffixes(_read_stem_rules())
 
-        self.verb_endings = dict(self._entries("verb_endings.txt"))
+        self.verb_endings = Suffixes(self._entries("verb_endings.txt"))
         self.verb_stems: dict[str, Reading] = {}
         self.irregular_verbs: dict[str, tuple[Reading, str]] = {}
         self._add_verbs()
@@ -88,29 +109,17 @@ class Lexicon:
                 continue
             self.words.setdefault(word, reading)
             if reading.tag == "NOUN":
-                # A long vowel shortens before an ending: पोलीस, पोलिसा-.
-                stem = stem or _LONG_LAST_SYLLABLE.sub(lambda vowel: _SHORT[vowel[0]], word)
                 self.noun_stems.setdefault(word, reading)
-                self.noun_stems.setdefault(stem, reading)
+                if stem:
+                    self.noun_stems.setdefault(stem, reading)
+                elif word[-2:-1] in _SHORT:  # A long vowel shortens: पोलीस, पोलिसा-.
+                    self.noun_stems.setdefault(word[:-2] + _SHORT[word[-2]] + word[-1], reading)
 
     def _add_adjective_forms(self) -> None:
         for word, reading in list(self.words.items()):
             if reading.tag == "ADJ" and word.endswith("ा"):
                 for ending in ADJECTIVE_ENDINGS:
                     self.words.setdefault(_join(word[:-1], ending), reading)
-
-    def _read_markers(self) -> dict[str, Reading]:
-        markers: dict[str, Reading] = {}
-        for form, reading in self._entries("markers.txt"):
-            if reading.tag == "POST":
-                markers.setdefault(form, reading._replace(suffixes=(form,)))
-        genitives = [form for form, reading in markers.items() if reading.case == "gen"]
-        for form, reading in list(markers.items()):
-            if reading.case != "gen" and "short" not in reading.features:
-                for genitive in genitives:
-                    stacked = Reading(form, "POST", case="gen", suffixes=(form, genitive))
-                    markers.setdefault(form + genitive, stacked)
-        return markers
 
     def _add_verbs(self) -> None:
         for infinitive, reading in self._entries("verbs.txt"):
@@ -119,16 +128,11 @@ class Lexicon:
             if stem.endswith("व"):
                 self.verb_stems.setdefault(stem + "ि", reading)
         for root, plain, past, long in read_table("irregular_verbs.tsv"):
-            reading = self.verb_stems[root.removesuffix("णे")]
+            reading = self.verb_stems.pop(root.removesuffix("णे"))
             stems = {"ल": past.split(), "ा": (plain if long == "-" else long).split()}
             for ending in ("", *self.verb_endings):
                 for stem in stems.get(ending[:1]) or plain.split():
                     self.irregular_verbs.setdefault(_join(stem, ending), (reading, ending))
-        for root, *_ in read_table("irregular_verbs.tsv"):
-            del self.verb_stems[root.removesuffix("णे")]
-
-
-_AFTER_VOWEL = {"ू": "ऊ", "ु": "उ", "ी": "ई", "े": "ई", "ो": "वो"}
 
 
 def _join(stem: str, ending: str) -> str:
@@ -140,6 +144,17 @@ def _join(stem: str, ending: str) -> str:
     if stem[-1] in "ािीुूेो" and ending[:1] in _AFTER_VOWEL:
         return stem + _AFTER_VOWEL[ending[0]] + ending[1:]
     return stem + ending
+
+
+def _stack_markers(markers: list[Reading]) -> Iterator[tuple[str, Reading]]:
+    """Each marker, and each with a genitive after it: साठीचा."""
+    genitives = [marker.root for marker in markers if marker.case == "gen"]
+    for marker in markers:
+        form = marker.root
+        if marker.case != "gen" and "short" not in marker.features:
+            for genitive in genitives:
+                yield form + genitive, Reading(form, "POST", case="gen", suffixes=(form, genitive))
+        yield form, marker._replace(suffixes=(form,))
 
 
 def _read_stem_rules() -> Iterator[tuple[str, StemRule]]:

@@ -120,7 +120,7 @@ def _agreeing(noun: Unit, read: list[Unit]) -> Unit:
     """
     if not noun.case:
         return noun
-    passed = []
+    passed: list[Unit] = []
     for unit in reversed(read):
         if unit is noun or (
             noun.kind == "person" and (unit.kind == "person" or unit.label == "nam")
@@ -133,19 +133,8 @@ def _agreeing(noun: Unit, read: list[Unit]) -> Unit:
             return unit
         passed += [unit] if unit.head is noun else []
     # A person named with यांनी keeps the direct form: पक्षाचे नेते पवार यांनी.
-    is_named = noun.kind == "person" and noun.is_name
-    return (
-        noun
-        if is_named
-        else next(
-            (
-                other
-                for other in _chain(noun)
-                if not other.case or other.is_name and other.kind == "person"
-            ),
-            noun,
-        )
-    )
+    direct = (n for n in _chain(noun) if not n.case or (n.kind == "person" and n.is_name))
+    return next(direct, noun)
 
 
 def _genitive_label(unit: Unit) -> str:

@@ -62,10 +62,10 @@ def _relations() -> dict[str, dict[str, str]]:
 def _assign_copula(copula: Unit, phrases: list[Unit], units: Sequence[Unit]) -> Unit | None:
     nominatives = [phrase for phrase in phrases if _is_nominative(phrase)]
     qualities = [phrase for phrase in phrases if phrase.tag == "ADJ" and not phrase.case]
-    if copula.root and copula.is_finite and (not nominatives or len(phrases) == 1):
-        if subject := undo_compound(phrases, units):
-            phrases.insert(0, subject)
-            nominatives.insert(0, subject)
+    lacking = copula.root and copula.is_finite and (not nominatives or len(phrases) == 1)
+    if lacking and (subject := undo_compound(phrases, units)):
+        phrases.insert(0, subject)
+        nominatives.insert(0, subject)
     elif copula.inverted and phrases and not qualities:
         nominatives = nominatives or phrases[-1:]
     candidates = qualities or nominatives or phrases
@@ -101,14 +101,10 @@ def _assign_verb(verb: Unit, phrases: list[Unit], reports: bool, units: Sequence
         elif phrase.tag == "ADJ" and not (phrase.case or phrase.form) and verb.root in LIGHT_VERBS:
             phrase.label, verb.complement = "gol", phrase
     agent = _marked_agent(verb, phrases)
-    if (
-        not reports
-        and verb.kind != "speech"
-        and _lacks_nominative(verb, agent, nominatives, datives)
-    ):
-        if freed := undo_compound(phrases, units):
-            freed.attach(verb, "obj")
-            nominatives.insert(0, freed)
+    lacking = not reports and _lacks_nominative(verb, agent, nominatives, datives)
+    if lacking and (freed := undo_compound(phrases, units)):
+        freed.attach(verb, "obj")
+        nominatives.insert(0, freed)
     if agent is None and verb.label != "agt":
         agent = _unmarked_agent(verb, nominatives, datives, reports)
     if agent is not None:
@@ -136,8 +132,8 @@ def _marked_agent(verb: Unit, phrases: list[Unit]) -> Unit | None:
 def _lacks_nominative(
     verb: Unit, agent: Unit | None, nominatives: list[Unit], datives: list[Unit]
 ) -> bool:
-    if verb.kind not in _TAKE_AN_OBJECT:
-        return verb.is_finite and not nominatives
+    if verb.kind not in _TAKE_AN_OBJECT or verb.kind == "speech":
+        return verb.is_finite and not nominatives and not agent
     # A dative may be the object, but not of giving, and a light verb needs its noun as well.
     needs_noun = verb.kind == "giving" or (verb.root in LIGHT_VERBS and not verb.complement)
     has_object = verb.inverted or (bool(datives) and not needs_noun)

@@ -1,6 +1,7 @@
 """A word while its sentence is being analysed."""
 
 from .lexicon import Reading
+from .morphology import spell
 
 NOMINAL = frozenset({"NOUN", "PRON", "NUM"})
 VERBAL = frozenset({"VERB", "AUX"})
@@ -13,9 +14,10 @@ class Unit:
 
     Attributes:
         index: Among the words of the text.
+        spelling: Its root as it is shown.
         pause: The punctuation after the word; hyphens and the dots of initials don't count.
         head: What it is attached to, by the relation `label`.
-        inverted: The relation runs the other way, as from a participle to the noun that it modifies.
+        inverted: The relation runs the other way, as from a participle to its noun.
         arguments: For a verb, the phrases of its clause.
         complement: For a light verb, the word that carries its meaning.
     """
@@ -34,12 +36,14 @@ class Unit:
         "pause",
         "reading",
         "root",
+        "spelling",
         "tag",
         "typed",
     )
 
-    def __init__(self, index: int, typed: str, reading: Reading) -> None:
+    def __init__(self, index: int, typed: str, reading: Reading, spelling: str) -> None:
         self.index = index
+        self.spelling = spelling
         self.typed = typed
         self.pause = ""
         self.reading = reading
@@ -52,6 +56,7 @@ class Unit:
 
     def reread(self, reading: Reading) -> None:
         self.reading = reading
+        self.spelling = spell(reading.root, self.typed)
         self.root, self.tag, self.kind, self.case, self.form, self.features, _, _ = reading
 
     def attach(self, head: "Unit", label: str) -> None:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 # The relations of UNL 2005.
 LABELS = frozenset(
-    "agt and aoj bas ben cag cao cnt cob con coo dur equ fmt frm gol icl ins int iof man met mod "  # noqa: SIM905
-    "nam obj opl or per plc plf plt pof pos ptn pur qua rsn scn seq shd src tim tmf tmt to via".split()
+    "agt and aoj bas ben cag cao cnt cob con coo dur equ fmt frm gol icl ins int "  # noqa: SIM905
+    "iof man met mod nam obj opl or per plc plf plt pof pos ptn pur qua rsn scn seq shd "
+    "src tim tmf tmt to via".split()
 )
 
 

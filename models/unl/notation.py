@@ -128,7 +128,6 @@ class _Reader:
 
     def error(self, expected: str) -> ParyayError:
         line = self.text.count("\n", 0, self.position) + 1
-        found = self.text[self.position : self.position + 20]
-        return ParyayError(
-            f"bad UNL on line {line}: expected {expected}, found {repr(found) if found else 'the end'}"
-        )
+        rest = self.text[self.position : self.position + 20]
+        found = repr(rest) if rest else "the end"
+        return ParyayError(f"bad UNL on line {line}: expected {expected}, found {found}")
