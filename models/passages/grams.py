@@ -1,8 +1,9 @@
 """Finds the sentences that look alike, by an index of their character 4-grams."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from ..measures.lexical import code_points, lengths
 from ..measures.overlap import Floats, Ints, run_starts, totals
 
 GRAM_LENGTH = 4
+# Any two sentences of one language may come this close.
+CHANCE_COSINE = 0.1
 
 # A gram leads to at most so many source sentences, which keeps the search linear.
 _MOST_POSTINGS = 16
@@ -68,17 +71,31 @@ def index_grams(source: Sequence[list[str]], suspect: Sequence[list[str]]) -> Gr
     )
 
 
-def similar_sentences(grams: Grams, least: float, most: int) -> Iterator[tuple[int, int]]:
-    """For each suspect sentence, up to `most` source sentences with a cosine of `least` or more."""
+class Likenesses(NamedTuple):
+    """Pairs of sentences, each numbered within its document, and the cosine of their grams."""
+
+    source: Ints
+    suspect: Ints
+    cosine: Floats
+
+    def best(self, least: float, most: int) -> list[tuple[int, int]]:
+        """For each suspect sentence, up to `most` source sentences with at least this cosine."""
+        close = np.flatnonzero(self.cosine >= least)
+        close = close[np.lexsort((-self.cosine[close], self.suspect[close]))]
+        rank = np.arange(len(close)) - np.searchsorted(self.suspect[close], self.suspect[close])
+        best = close[rank < most]
+        return list(zip(self.source[best].tolist(), self.suspect[best].tolist(), strict=True))
+
+
+def find_likenesses(grams: Grams) -> Likenesses:
     count = len(grams.masses)
+    parts = []
     for first, end in pairwise([*range(grams.source_count, count, _SENTENCES_AT_ONCE), count]):
         source, suspect, shared = _shared_weights(grams, first, end)
         cosine = shared / np.sqrt(grams.masses[source] * grams.masses[suspect])
-        close = np.flatnonzero(cosine >= least)
-        close = close[np.lexsort((-cosine[close], suspect[close]))]
-        rank = np.arange(len(close)) - np.searchsorted(suspect[close], suspect[close])
-        best = close[rank < most]
-        yield from zip(source[best].tolist(), suspect[best].tolist(), strict=True)
+        kept = cosine >= CHANCE_COSINE
+        parts.append((source[kept], suspect[kept] - grams.source_count, cosine[kept]))
+    return Likenesses(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _sorted_keys(texts: Sequence[str]) -> Ints:

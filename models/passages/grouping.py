@@ -14,11 +14,15 @@ from .sides import united
 # A link's strength is its similarity and the judge's score, mixed in these shares.
 _JUDGE_WEIGHT = 0.25
 # Its evidence is the strength beyond this, and less if it shares fewer characters than this.
-_LEAST_STRENGTH = 0.2
-_FULL_SHARED = 50
+_LEAST_STRENGTH = 0.16
+_FULL_SHARED = 20
 # What a run of links needs to be a passage; and to join one that it doesn't directly continue.
-_PASSAGE_EVIDENCE = 0.6
+_PASSAGE_EVIDENCE = 0.1
 _JOINING_EVIDENCE = 0.2
+# Each unit of a link's `rival`, up to the greatest, adds this to the strength and evidence needed.
+_RIVAL_STRENGTH = 2.0
+_RIVAL_EVIDENCE = 8
+_GREATEST_RIVAL = 0.15
 # A suspect with this share of its text in so many good links is a rewrite, in whatever order.
 _REWRITE_SHARE = 0.5
 _REWRITE_LINKS = 3
@@ -38,7 +42,8 @@ class Judged(NamedTuple):
 
     @property
     def evidence(self) -> float:
-        return max(0, self.strength - _LEAST_STRENGTH) * min(1, self.piece.shared / _FULL_SHARED)
+        least = _LEAST_STRENGTH + _RIVAL_STRENGTH * min(self.piece.rival, _GREATEST_RIVAL)
+        return max(0, self.strength - least) * min(1, self.piece.shared / _FULL_SHARED)
 
 
 class _Group:
@@ -48,15 +53,25 @@ class _Group:
         self.members = [member]
         self.source, self.suspect = member.piece.source, member.piece.suspect
         self.has_copy = member.piece.role == "copy"
-        self.evidence = member.evidence
+        self.evidence = self._best = member.evidence
+        self._in_order = True
+        self._rivals = member.piece.rival
         # A source sentence counts once, however often the suspect says it.
         self._sentences = {self.source.first}
 
     @property
     def stands(self) -> bool:
-        return self.has_copy or (len(self._sentences) > 1 and self.evidence >= _PASSAGE_EVIDENCE)
+        count = len(self._sentences)
+        needed = _PASSAGE_EVIDENCE + _RIVAL_EVIDENCE * min(self._rivals / count, _GREATEST_RIVAL)
+        # The best link is left out: it may be the one fact that separate reports share.
+        return self.has_copy or self.evidence - self._best >= needed
+
+    @property
+    def is_paragraph(self) -> bool:
+        return self._in_order and self.suspect.last > self.suspect.first
 
     def take(self, later: "_Group") -> None:
+        self._in_order &= later._in_order and _follows(self, later)
         self.source = hull(self.source, later.source)
         self.suspect = hull(self.suspect, later.suspect)
         self.has_copy |= later.has_copy
@@ -65,6 +80,8 @@ class _Group:
             if member.piece.source.first not in self._sentences:
                 self._sentences.add(member.piece.source.first)
                 self.evidence += member.evidence
+                self._best = max(self._best, member.evidence)
+                self._rivals += member.piece.rival
 
 
 def group_pieces(
@@ -181,10 +198,12 @@ def _belong_together(earlier: _Group, later: _Group) -> bool:
         return True
     if source_gap > _SOURCE_GAP or suspect_gap > _SUSPECT_GAP:
         return False
-    if earlier.stands and later.stands:
-        # Swapped paragraphs are two passages, and so are two with new text between them.
-        return _follows(earlier, later) and suspect_gap <= source_gap
-    return True
+    if not (earlier.stands and later.stands):
+        return True
+    # Two passages with new text between them stay two, and so do swapped paragraphs.
+    return suspect_gap <= source_gap and (
+        _follows(earlier, later) or not (earlier.is_paragraph and later.is_paragraph)
+    )
 
 
 def _follows(earlier: _Group, later: _Group) -> bool:

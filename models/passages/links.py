@@ -5,7 +5,10 @@ from functools import cache
 from math import sqrt
 from typing import NamedTuple
 
-from .grams import Grams, index_grams, similar_sentences
+import numpy as np
+
+from ..measures.overlap import Ints
+from .grams import CHANCE_COSINE, Grams, Likenesses, find_likenesses, index_grams
 from .sides import Side
 
 _LEAST_SIMILARITY = 0.25
@@ -20,25 +23,59 @@ _LEAST_GAIN = 0.04
 
 
 class Link(NamedTuple):
-    """Ranges of sentences, the cosine of their grams, and the weight of those that they share."""
+    """Ranges of sentences.
+
+    Attributes:
+        similarity: The cosine of their grams.
+        shared: The weight of the grams that they share.
+        rival: How close both come to other sentences of the other document, beyond chance. It is
+            high where the documents share a topic, and likeness is cheap.
+    """
 
     source: range
     suspect: range
     similarity: float
     shared: float
+    rival: float = 0
 
 
 def find_links(source: Side, suspect: Side, copied: Container[int]) -> list[Link]:
     """The links never overlap in the suspect, and leave out its `copied` sentences."""
     grams = index_grams(source.sentence_words, suspect.sentence_words)
-    pairs = [
-        (i, j - grams.source_count)
-        for i, j in similar_sentences(grams, _LEAST_SIMILARITY, _CHOICES)
-    ]
+    likenesses = find_likenesses(grams)
+    pairs = [(i, j) for i, j in likenesses.best(_LEAST_SIMILARITY, _CHOICES) if j not in copied]
     if not pairs:
         return []
     linker = _Linker(source, suspect, grams, copied)
-    return linker.with_parts(linker.chosen(linker.with_neighbours(pairs)))
+    links = linker.with_parts(linker.chosen(linker.with_neighbours(pairs)))
+    return _with_rivals(links, likenesses, len(source.spans), len(suspect.spans))
+
+
+def _with_rivals(
+    links: list[Link], likenesses: Likenesses, source_count: int, suspect_count: int
+) -> list[Link]:
+    starts, stops = np.zeros((2, suspect_count), dtype=np.int64)
+    for link in links:
+        for sentence in link.suspect:
+            starts[sentence], stops[sentence] = link.source.start, link.source.stop
+    source, suspect, cosine = likenesses
+    unlinked = (source < starts[suspect]) | (source >= stops[suspect])
+
+    def closest(sentences: Ints, count: int) -> list[float]:
+        best = np.zeros(count)
+        np.maximum.at(best, sentences[unlinked], cosine[unlinked] - CHANCE_COSINE)
+        return list((best + best.mean()).tolist())
+
+    of_source, of_suspect = closest(source, source_count), closest(suspect, suspect_count)
+    # The lesser, since a passage lifted into a foreign text is still like its old neighbours.
+    return [
+        link._replace(
+            rival=min(
+                max(of_source[i] for i in link.source), max(of_suspect[j] for j in link.suspect)
+            )
+        )
+        for link in links
+    ]
 
 
 class _Linker:

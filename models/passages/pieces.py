@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from .copies import Copy, copy_spans, find_copies
 from .links import Link, find_links
 from .settings import UGC_LEAST_WORDS, PassageSettings
-from .sides import Side
+from .sides import Side, is_figures
 
 # Nearly verbatim text has at least this share of its words in the same order as the source's.
 NEAR_VERBATIM = 0.8
@@ -46,6 +46,7 @@ class Piece(NamedTuple):
         similarity: From 0 to 1, by the characters alone.
         shared: About how many characters the two have in common.
         verbatim: The share of words that are the same and in the same order.
+        rival: As for a `Link`.
     """
 
     source: Extent
@@ -55,6 +56,7 @@ class Piece(NamedTuple):
     similarity: float
     shared: float
     verbatim: float
+    rival: float = 0
 
 
 def find_pieces(source: Side, suspect: Side, settings: PassageSettings) -> list[Piece]:
@@ -63,14 +65,20 @@ def find_pieces(source: Side, suspect: Side, settings: PassageSettings) -> list[
     copies: list[Copy] = []
     scraps: list[Copy] = []
     for copy in find_copies(source, suspect):
-        (copies if _is_long(copy, suspect, settings) else scraps).append(copy)
-    if not _betray_a_rewrite(scraps, len(suspect.words) - sum(copy.words for copy in copies)):
+        if _is_long(copy, suspect, settings):
+            copies.append(copy)
+        elif not is_figures(suspect.words[copy.suspect.start : copy.suspect.stop]):
+            scraps.append(copy)
+    if not _betray_a_rewrite(
+        scraps, suspect, len(suspect.words) - sum(copy.words for copy in copies)
+    ):
         scraps = []
     copied = {sentence for copy in copies for sentence in _sentences_inside(copy.suspect, suspect)}
     links = [
         link
         for link in find_links(source, suspect, copied)
         if _adds_to_copies(link, copies, source, suspect)
+        and not is_figures(_read(link.suspect, suspect)[1])
     ]
     pieces = [
         *(_from_copy(copy, "copy", source, suspect) for copy in copies),
@@ -88,9 +96,10 @@ def _is_long(copy: Copy, suspect: Side, settings: PassageSettings) -> bool:
     )
 
 
-def _betray_a_rewrite(scraps: Sequence[Copy], other_words: int) -> bool:
+def _betray_a_rewrite(scraps: Sequence[Copy], suspect: Side, other_words: int) -> bool:
+    sentences = {suspect.sentence_of(scrap.suspect.start) for scrap in scraps}
     words = sum(scrap.words for scrap in scraps)
-    return len(scraps) > 1 and words >= max(_REWRITE_RUN_WORDS, _REWRITE_RUN_SHARE * other_words)
+    return len(sentences) > 1 and words >= max(_REWRITE_RUN_WORDS, _REWRITE_RUN_SHARE * other_words)
 
 
 def _sentences_inside(words: range, side: Side) -> range:
@@ -147,6 +156,7 @@ def _from_link(link: Link, source: Side, suspect: Side) -> Piece:
         similarity=link.similarity,
         shared=link.shared,
         verbatim=verbatim,
+        rival=link.rival,
     )
 
 

@@ -11,9 +11,10 @@ import numpy as np
 from ..measures import REPORTED, Measures
 from ..records import Label, Passage, PassageKind
 from ..text import word_lists
-from .candidates import Candidates, visible_length
+from .candidates import Candidates, Excerpts, visible_length
+from .edges import foreign_ends
 from .grouping import Judged, group_pieces, hull
-from .pieces import NEAR_VERBATIM
+from .pieces import NEAR_VERBATIM, Extent, Piece
 from .settings import PassageSettings
 
 if TYPE_CHECKING:
@@ -71,8 +72,10 @@ def find_reuse(
 
 def _passage(group: Sequence[Judged], candidates: Candidates) -> tuple[Passage, int]:
     """Also gives the number of its words in the suspect."""
-    source = reduce(hull, (member.piece.source for member in group))
-    suspect = reduce(hull, (member.piece.suspect for member in group))
+    pieces = [member.piece for member in group]
+    sides = [(piece.source, piece.suspect) for piece in pieces]
+    source = _trimmed_hull(pieces, sides, candidates.source, candidates.suspect)
+    suspect = _trimmed_hull(pieces, [s[::-1] for s in sides], candidates.suspect, candidates.source)
     source_text = candidates.source.text(source.start, source.end)
     suspect_text = candidates.suspect.text(suspect.start, suspect.end)
     source_words, suspect_words = word_lists([source_text, suspect_text])
@@ -95,6 +98,25 @@ def _passage(group: Sequence[Judged], candidates: Candidates) -> tuple[Passage, 
         suspect_text=suspect_text,
     )
     return passage, len(suspect_words)
+
+
+def _trimmed_hull(
+    pieces: Sequence[Piece],
+    extents: Sequence[tuple[Extent, Extent]],
+    own: Excerpts,
+    other: Excerpts,
+) -> Extent:
+    """`extents` are each piece's in this document and in the other."""
+    whole = reduce(hull, (here for here, _ in extents))
+    trimmed = []
+    for piece, (here, there) in zip(pieces, extents, strict=True):
+        lead = tail = 0
+        if piece.role == "link" and (here.start == whole.start or here.end == whole.end):
+            lead, tail = foreign_ends(
+                own.text(here.start, here.end), other.text(there.start, there.end)
+            )
+        trimmed.append(here._replace(start=here.start + lead, end=here.end - tail))
+    return reduce(hull, trimmed)
 
 
 def _mean_measures(

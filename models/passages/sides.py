@@ -1,13 +1,15 @@
 """One document of a pair, cut into sentences and words."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 
 from ..text import sentences, tokens, word_lists
 
 Span = tuple[int, int]
+
+_FIGURES_SHARE = 0.35
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,11 @@ def read_side(text: str, ignored: Iterable[Span] = ()) -> Side:
         words=list(chain.from_iterable(sentence_words)),
         first_words=list(accumulate(map(len, sentence_words), initial=0)),
     )
+
+
+def is_figures(words: Sequence[str]) -> bool:
+    """A dateline, a score or a table's row looks like any other, whoever wrote it."""
+    return sum(word[:1].isdigit() for word in words) >= _FIGURES_SHARE * len(words)
 
 
 def united(spans: Iterable[Span]) -> list[Span]:

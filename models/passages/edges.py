@@ -1,0 +1,67 @@
+"""Trims a passage whose first or last sentence is only partly reused.
+
+That sentence may have been merged with a new one, or have a headline run into it.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from ..text import Token, tokens
+from .grams import GRAM_LENGTH
+
+# A paraphrase adds and drops words at its ends too, so fewer characters than this are left on.
+_LEAST_TRIM = 40
+# A stretch is foreign if it has under this part of the likeness that the pair has as a whole.
+_FOREIGN_LIKENESS = 0.4
+
+
+def foreign_ends(sentence: str, other: str) -> tuple[int, int]:
+    """How many characters at the start of `sentence`, and at its end, owe nothing to `other`."""
+    if len(sentence) < 2 * _LEAST_TRIM:
+        return 0, 0
+    words, other_words = tokens(sentence), tokens(other)
+    shared, other_shared = _shared(words, other_words), _shared(other_words, words)
+    likeness = sum(other_shared) / sum(len(word.text) for word in other_words)
+    lead, tail = _foreign_words(words, shared, likeness)
+    other_lead, other_tail = _foreign_words(other_words, other_shared, likeness)
+    # What is left must be long enough to have said all that the other says.
+    needed = len(other) - sum(
+        length
+        for length in _characters(other, other_words, other_lead, other_tail)
+        if length >= 2 * _LEAST_TRIM
+    )
+    while lead and len(sentence) - _characters(sentence, words, lead, 0)[0] < needed:
+        lead -= 1
+    while tail and len(sentence) - sum(_characters(sentence, words, lead, tail)) < needed:
+        tail -= 1
+    start, end = _characters(sentence, words, lead, tail)
+    return start if start >= _LEAST_TRIM else 0, end if end >= _LEAST_TRIM else 0
+
+
+def _grams(word: Token) -> list[str]:
+    padded = f" {word.text} "
+    return [padded[at : at + GRAM_LENGTH] for at in range(len(padded) - GRAM_LENGTH + 1)]
+
+
+def _shared(words: Sequence[Token], others: Sequence[Token]) -> list[int]:
+    known = {gram for word in others for gram in _grams(word)}
+    return [sum(gram in known for gram in _grams(word)) for word in words]
+
+
+def _foreign_words(words: Sequence[Token], shared: list[int], likeness: float) -> tuple[int, int]:
+    """How many to drop from each end, so that the rest has the greatest excess of likeness."""
+    excess = [
+        count - _FOREIGN_LIKENESS * likeness * len(word.text)
+        for word, count in zip(words, shared, strict=True)
+    ]
+    lead = _least_prefix(excess)
+    return lead, _least_prefix(excess[lead:][::-1])
+
+
+def _least_prefix(values: list[float]) -> int:
+    sums = list(accumulate(values[:-1], initial=0.0))
+    return sums.index(min(sums))
+
+
+def _characters(text: str, words: Sequence[Token], lead: int, tail: int) -> tuple[int, int]:
+    return words[lead].start if lead else 0, len(text) - words[-1 - tail].end if tail else 0
