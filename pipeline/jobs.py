@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import sys
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -16,8 +15,9 @@ from ..models.output.tables import REJECTED, Table
 from ..models.output.writers import WRITERS
 from ..models.records import LABELS
 from ..models.settings import Settings
-from ..transforms.output_folder import Counts, OutputFolder
+from ..transforms.output_folder import Counts
 from ..transforms.repeats import REPEATED_IDS
+from .destination import Destination
 from .runner import Build, only_builds_graph, run_job
 
 READ = "read"
@@ -27,39 +27,41 @@ Summary = dict[str, Any]
 def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Beam's own flags, such as --runner, pass through."
     parser.set_defaults(beam_flags=[])
-    parser.add_argument("--output", metavar="DIR", required=True, help="the folder for results")
+    parser.add_argument("--output", metavar="DIR", help="the folder for results")
+    parser.add_argument(
+        "--bigquery",
+        metavar="PROJECT:DATASET.TABLE",
+        help="a table for results, beside --output or alone",
+    )
     parser.add_argument("--format", choices=WRITERS, default="avro", help="(default: avro)")
     parser.add_argument("--overwrite", action="store_true", help="replace earlier results in DIR")
     parser.add_argument(
         "--no-texts", action="store_true", help="leave out the texts that the report shows"
     )
     parser.add_argument(
-        "--workers", metavar="N", type=_positive, help="local processes (default: all cores)"
+        "--workers", metavar="N", type=positive, help="local processes (default: all cores)"
     )
 
 
-def absolute(path: str) -> str:
-    return path if "://" in path else os.path.abspath(os.path.expanduser(path))
-
-
-def output_folder(arguments: argparse.Namespace) -> OutputFolder:
-    return OutputFolder(absolute(arguments.output), arguments.format, arguments.overwrite)
-
-
-def run_batch(build: Build, folder: OutputFolder, options: PipelineOptions) -> Summary | None:
+def run_batch(build: Build, destination: Destination, options: PipelineOptions) -> Summary | None:
     """Returns the job's summary, or None if its graph was only built."""
     if only_builds_graph(options):
-        run_job(build, options)
-        print("The job's graph was built; nothing was run.")
+        build_graph(build, options)
         return None
-    folder.check()
     try:
+        destination.folder.check()
+        destination.check_bigquery()
         run_job(build, options)
+        with FileSystems.open(FileSystems.join(destination.folder.path, SUMMARY)) as stream:
+            summary: Summary = json.load(stream)
     finally:
-        folder.discard()
-    with FileSystems.open(FileSystems.join(folder.path, SUMMARY)) as stream:
-        summary: Summary = json.load(stream)
+        destination.discard()
     return summary
+
+
+def build_graph(build: Build, options: PipelineOptions) -> None:
+    run_job(build, options)
+    print("The job's graph was built; nothing was run.")
 
 
 def summarise(job: str, settings: Settings, results: Table, counts: Counts) -> Summary:
@@ -87,10 +89,10 @@ def print_labels(by_language: Mapping[str, Mapping[str, int]]) -> None:
         print(f"{language:<8}" + "".join(f"{counts[label]:>11,}" for label in LABELS))
 
 
-def print_faults(summary: Summary, output: str) -> None:
+def print_faults(summary: Summary, destination: Destination) -> None:
     if summary["rejected"]:
         reasons = ", ".join(f"{reason} ({n:,})" for reason, n in summary["rejections"].items())
-        print(f"Rejected: {reasons}. See {os.path.join(output, 'rejected*.jsonl')}")
+        print(f"Rejected: {reasons}. See {destination.where_rejected()}")
     if repeats := summary["repeated_ids"]:
         note = (
             f"{repeats:,} records repeat an earlier id; all were kept, and `place` tells them apart"
@@ -98,7 +100,7 @@ def print_faults(summary: Summary, output: str) -> None:
         print(f"paryay: warning: {note}", file=sys.stderr)
 
 
-def _positive(value: str) -> int:
+def positive(value: str) -> int:
     if not value.isdecimal() or int(value) < 1:
         raise argparse.ArgumentTypeError(f"must be a whole number from 1, not {value!r}")
     return int(value)

@@ -1,53 +1,72 @@
 """`paryay label`"""
 
 import argparse
-import os
 
-from apache_beam.options.pipeline_options import StandardOptions
+from apache_beam.options.pipeline_options import PipelineOptions
 
 from ...models.errors import ParyayError
+from ...models.output.tables import LABELS
 from ...models.streams.names import is_stream
+from ...transforms import ReadPairs
+from ..destination import Destination, absolute, destination_from
 from ..flags import add_settings_arguments, settings_from
 from ..inputs import add_read_arguments, read_options, resolve_inputs
-from ..jobs import absolute, add_job_arguments, output_folder, print_faults, print_labels, run_batch
+from ..jobs import add_job_arguments, positive, print_faults, print_labels, run_batch
 from ..label_job import LabelJob
-from ..runner import is_local, pipeline_options, run_job
+from ..runner import is_local, pipeline_options
+
+_WINDOW_SECONDS = 2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("inputs", metavar="INPUT", nargs="+", help="files, folders or globs")
+    parser.add_argument(
+        "inputs",
+        metavar="INPUT",
+        nargs="+",
+        help="files, folders or globs; or one stream: kafka://HOST:PORT/TOPIC or"
+        " pubsub://projects/PROJECT/subscriptions/NAME",
+    )
     add_job_arguments(parser)
+    streams = parser.add_argument_group("streams")
+    streams.add_argument("--watch", action="store_true", help="follow a folder as files arrive")
+    streams.add_argument(
+        "--window",
+        metavar="SECONDS",
+        type=positive,
+        help=f"how often a stream writes files (default: {_WINDOW_SECONDS})",
+    )
     add_settings_arguments(parser)
     add_read_arguments(parser, documents=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
     options = pipeline_options(arguments.beam_flags, arguments.workers)
-    if is_stream(arguments.inputs[0]):
-        from ..stream_job import StreamJob, read_stream
+    destination = destination_from(arguments, options, LABELS)
+    if arguments.watch or any(map(is_stream, arguments.inputs)):
+        from ..streams import run_stream
 
-        options.view_as(StandardOptions).streaming = True
-        source, settings = read_stream(arguments.inputs[0]), settings_from(arguments)
-        folder, texts = output_folder(arguments), not arguments.no_texts
-        run_job(
-            StreamJob(source, read_options(arguments), settings, folder, texts, 5).build, options
-        )
-        return 0
+        run_stream(arguments, destination, options, arguments.window or _WINDOW_SECONDS)
+    elif arguments.window:
+        raise ParyayError("--window is for streams; to follow a folder, add --watch")
+    else:
+        _label_files(arguments, destination, options)
+    return 0
+
+
+def _label_files(
+    arguments: argparse.Namespace, destination: Destination, options: PipelineOptions
+) -> None:
     files = resolve_inputs(arguments.inputs)
-    job = LabelJob(
-        files=files if is_local(options) else list(map(absolute, files)),
-        read_options=read_options(arguments),
-        settings=settings_from(arguments),
-        folder=output_folder(arguments),
-        keep_texts=not arguments.no_texts,
+    source = ReadPairs(
+        files if is_local(options) else map(absolute, files), read_options(arguments)
     )
-    summary = run_batch(job.build, job.folder, options)
+    job = LabelJob(source, settings_from(arguments), destination)
+    summary = run_batch(job.build, destination, options)
     if summary is None:
-        return 0
+        return
     print_labels(summary["labels"])
-    print_faults(summary, arguments.output)
+    print_faults(summary, destination)
     if not summary["processed"]:
         raise ParyayError(f"none of the {summary['read']:,} records read could be labelled")
-    results = os.path.join(arguments.output, f"labels*.{arguments.format}")
-    print(f"Labelled {summary['processed']:,} of {summary['read']:,} pairs. Results: {results}")
-    return 0
+    counts = f"{summary['processed']:,} of {summary['read']:,}"
+    print(f"Labelled {counts} pairs. Results: {destination.where_results()}")

@@ -1,0 +1,102 @@
+"""BigQuery's columns and cells, derived from a table's Avro schema."""
+
+import json
+import math
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from hashlib import blake2b
+from typing import Any
+
+from ..errors import RecordError
+from ..output.tables import TIMESTAMP, Row, Schema, Table, array, record
+
+ROW_ID = "row_id"
+WRITTEN_AT = "written_at"
+REFUSED = "refused by BigQuery"
+
+_TYPES = {
+    "string": "STRING",
+    "double": "FLOAT",
+    "int": "INTEGER",
+    "long": "INTEGER",
+    "boolean": "BOOLEAN",
+}
+
+
+def columns(table: Table) -> list[Schema]:
+    """In the form of BigQuery's API."""
+    own = record("Own", {ROW_ID: "string", WRITTEN_AT: TIMESTAMP})
+    return _columns(table.schema) + _columns(own)
+
+
+def to_cells(row: Row, table_columns: list[Schema]) -> Row:
+    """The row in plain JSON values, with its id and the time.
+
+    Raises:
+        RecordError: The row doesn't fit the columns. One such row would fail a whole load job.
+    """
+    cells = _record_cells(row | {ROW_ID: "", WRITTEN_AT: datetime.now(UTC)}, table_columns)
+    return cells | {ROW_ID: _row_id(cells)}
+
+
+def _columns(schema: Schema) -> list[Schema]:
+    return [{"name": field["name"], **_column(field["type"])} for field in schema["fields"]]
+
+
+def _column(kind: Any) -> Schema:
+    if isinstance(kind, str):
+        return {"type": _TYPES[kind], "mode": "REQUIRED"}
+    if isinstance(kind, list):
+        (inner,) = (_column(each) for each in kind if each != "null")
+        return inner if inner["mode"] == "REPEATED" else inner | {"mode": "NULLABLE"}
+    if kind == TIMESTAMP:
+        return {"type": "TIMESTAMP", "mode": "REQUIRED"}
+    if kind["type"] == "array":
+        return _column(kind["items"]) | {"mode": "REPEATED"}
+    if kind["type"] == "map":
+        # As BigQuery itself imports an Avro map.
+        return _column(array(record("Entry", {"key": "string", "value": kind["values"]})))
+    return {"type": "RECORD", "mode": "REQUIRED", "fields": _columns(kind)}
+
+
+def _record_cells(row: Mapping[str, Any], fields: list[Schema]) -> Row:
+    return {column["name"]: _cell(row.get(column["name"]), column) for column in fields}
+
+
+def _cell(value: Any, column: Schema) -> Any:
+    if column["mode"] == "REPEATED":
+        if isinstance(value, Mapping):
+            value = [{"key": key, "value": item} for key, item in value.items()]
+        return [_value(item, column) for item in value or ()]
+    return None if value is None and column["mode"] == "NULLABLE" else _value(value, column)
+
+
+def _value(value: Any, column: Schema) -> Any:
+    match column["type"], value:
+        case ("STRING", str()) | ("INTEGER", int()) | ("BOOLEAN", bool()):
+            return value
+        case "FLOAT", float() | int() if math.isfinite(value):
+            return float(value)
+        case "TIMESTAMP", datetime():
+            return value.astimezone(UTC).isoformat()
+        case "RECORD", Mapping():
+            return _record_cells(value, column["fields"])
+    raise RecordError(REFUSED, f"{column['name']} must be {column['type']}, not {value!r:.60}")
+
+
+def _row_id(cells: Row) -> str:
+    """The same whenever the same result is written, wherever its record stood."""
+    ignored = (WRITTEN_AT, "place") if "id" in cells else (WRITTEN_AT,)
+    lasting = {name: _rounded(cell) for name, cell in cells.items() if name not in ignored}
+    return blake2b(json.dumps(lasting, sort_keys=True).encode(), digest_size=16).hexdigest()
+
+
+def _rounded(cell: object) -> object:
+    """A score's last bits differ between processors."""
+    if isinstance(cell, float):
+        return round(cell, 4)
+    if isinstance(cell, list):
+        return [_rounded(item) for item in cell]
+    if isinstance(cell, dict):
+        return {name: _rounded(item) for name, item in cell.items()}
+    return cell

@@ -1,0 +1,132 @@
+"""A stream on this machine, as one small batch job after another.
+
+Beam's local runners can't follow a folder, and keep no progress across a restart.
+"""
+
+import contextlib
+import copy
+import pickle
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import apache_beam as beam
+from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions
+
+from ..models.output.reading import read_summary
+from ..models.records import Pair, Rejected
+from ..models.settings import Settings
+from ..models.streams.journal import Journal
+from ..models.streams.rounds import Round
+from ..transforms.model_source import ModelSource
+from .destination import Destination
+from .jobs import Summary, print_faults
+from .label_job import LabelJob
+from .runner import run_job
+
+_LOOK_SECONDS = 0.25
+# Fewer records than this are labelled sooner than another worker is started.
+_RECORDS_FOR_A_WORKER = 500
+
+
+class LocalStream:
+    def __init__(
+        self, settings: Settings, destination: Destination, options: PipelineOptions
+    ) -> None:
+        self._settings = settings
+        self._models = ModelSource(settings)
+        self._destination = destination
+        self._options = options
+
+    def follow(self, take: Callable[[], Round], journal: Journal, window_seconds: int) -> None:
+        """Runs until SIGINT or SIGTERM, and then finishes the round that it is in."""
+        next_look = 0.0
+        with _catching_stop_signals() as stop_signals:
+            while not stop_signals:
+                if time.monotonic() < next_look:
+                    time.sleep(_LOOK_SECONDS / 5)
+                    continue
+                started = time.monotonic()
+                taken = take()
+                self.finish(taken, journal)
+                if not taken.is_full:
+                    next_look = started + (window_seconds if taken.records else _LOOK_SECONDS)
+
+    def finish(self, taken: Round, journal: Journal) -> None:
+        if not taken.records and not taken.progress:
+            return
+        written = False
+        try:
+            draft = journal.new_draft()
+            summary = self._label(taken.records, draft) if taken.records else None
+            journal.commit(draft, taken.progress)
+            written = True
+        finally:
+            taken.acknowledge(written)
+        if summary:
+            print(f"{time.strftime('%X')} Labelled {summary['processed']:,} of {summary['read']:,}")
+            print_faults(summary, self._destination)
+            sys.stdout.flush()
+
+    def _label(self, records: Sequence[Pair | Rejected], draft: Path) -> Summary | None:
+        options = copy.deepcopy(self._options)
+        direct = options.view_as(DirectOptions)
+        workers = min(direct.direct_num_workers, 1 + len(records) // _RECORDS_FOR_A_WORKER)
+        direct.direct_num_workers = workers
+        (inputs := draft / "inputs").mkdir()
+        parts = [inputs / f"{number}.pickle" for number in range(workers)]
+        for number, part in enumerate(parts):
+            part.write_bytes(pickle.dumps(records[number::workers]))
+        folder = replace(self._destination.folder, path=str(draft))
+        destination = replace(self._destination, folder=folder)
+        job = LabelJob(_ReadParts(parts), self._with_sound_models(inputs), destination)
+        run_job(job.build, options)
+        summary = read_summary(draft)
+        if not destination.output or not (summary and summary["processed"]):
+            for unwanted in draft.glob("labels-*" if destination.output else "*-*"):
+                unwanted.unlink()
+        return summary
+
+    def _with_sound_models(self, folder: Path) -> Settings:
+        """A copy of the last models that loaded, since the user's folder may be half-written."""
+        if self._settings.models is None:
+            return self._settings
+        for number, model in enumerate(each for each in self._models.current() if each.is_users):
+            (folder / f"{number:04}.json").write_bytes(model.content)
+        return replace(self._settings, models=str(folder))
+
+
+class _ReadParts(beam.PTransform):
+    """Records come by file, since Beam would compress them into the job's graph."""
+
+    def __init__(self, parts: Sequence[Path]) -> None:
+        super().__init__()
+        self._paths = [str(part) for part in parts]
+
+    def expand(self, begin: beam.pvalue.PBegin) -> beam.PCollection:
+        return begin | beam.Create(self._paths) | beam.FlatMap(_read_part)
+
+
+def _read_part(path: str) -> list[object]:
+    return list(pickle.loads(Path(path).read_bytes()))
+
+
+@contextlib.contextmanager
+def _catching_stop_signals() -> Iterator[list[int]]:
+    """Gives the list of those received. A second one stops the process at once."""
+    received: list[int] = []
+
+    def note(number: int, _: object) -> None:
+        if received:
+            raise KeyboardInterrupt
+        received.append(number)
+
+    earlier = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield received
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
