@@ -17,6 +17,7 @@ from paryay.models.formats import read_documents, read_pairs
 from paryay.models.records import Document, Pair
 
 PAIRS = 30_000
+ROUNDS = 5
 
 
 def real_pairs(data: Path) -> list[dict[str, str]]:
@@ -55,12 +56,9 @@ def paryay_reader(path: Path) -> int:
 
 
 def microseconds_a_pair(read: Callable[[Path], int], path: Path) -> float:
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        count = read(path)
-        times.append((time.process_time() - start) / count)
-    return min(times) * 1e6
+    start = time.process_time()
+    count = read(path)
+    return (time.process_time() - start) / count * 1e6
 
 
 def main() -> None:
@@ -69,12 +67,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_files(real_pairs(parser.parse_args().data), folder)
-        base = microseconds_a_pair(bare_json, folder / "pairs.jsonl")
-        print("| file | CPU µs a pair | times `json.loads` |\n| --- | --- | --- |")
-        print(f"| `json.loads` alone | {base:.1f} | 1.0 |")
-        for path in sorted(folder.iterdir()):
-            cost = microseconds_a_pair(paryay_reader, path)
-            print(f"| `{path.name}` | {cost:.1f} | {cost / base:.1f} |")
+        runs = {"json.loads alone": (bare_json, folder / "pairs.jsonl")}
+        runs |= {path.name: (paryay_reader, path) for path in sorted(folder.iterdir())}
+        # In turns, so that a busy spell slows every format alike.
+        rounds = [[microseconds_a_pair(*run) for run in runs.values()] for _ in range(ROUNDS)]
+    costs = [min(times) for times in zip(*rounds, strict=True)]
+    print("| input | CPU µs a pair | ratio |\n| --- | --- | --- |")
+    for name, cost in zip(runs, costs, strict=True):
+        print(f"| {name} | {cost:.1f} | {cost / costs[0]:.1f} |")
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ EXTRAS = {
     **dict.fromkeys((".warc", ".wet"), ("warcio", "crawl")),
     **dict.fromkeys(PAGE_SUFFIXES, ("trafilatura", "crawl")),
     ".docx": ("docx", "documents"),
-    ".pdf": ("pypdfium2", "documents"),
+    ".pdf": ("pdf_oxide", "documents"),
 }
 
 

@@ -20,24 +20,38 @@ MAX_SECONDS = 120
 _MAX_PICTURE_SHARE = 0.25
 # A scan may still carry a page number or the scanner's name as text.
 _LEAST_PAGE_WORDS = 8
-# Sound news has a few such words too; in damaged extractions they are 2.5% or more.
+# Sound news has a few broken words too.
 _MAX_BROKEN_SHARE = 0.01
 _TYPING_SLIPS = 2
 _FULL_LINE = 0.7
-_STRAY_LATIN = re.compile("[\u0900-\u0d7f][À-ɏ]|[À-ɏ][\u0900-\u0d7f]")
-_SOFT_HYPHEN = re.compile("[\x02\ufffe](?:\r?\n)?")
+# Vowel signs that are drawn before their consonant, from Devanagari to Malayalam.
+_DRAWN_FIRST = "\u093f\u09bf\u09c7\u09c8\u0a3f\u0abf\u0b47\u0bc6\u0bc7\u0bc8\u0d46\u0d47\u0d48"
+_INDIC = "[\u0900-\u0d7f]"
+_OTHER_MARKS = "".join(
+    letter
+    for letter in map(chr, range(0x900, 0xD80))
+    if unicodedata.category(letter) in ("Mc", "Mn") and letter not in _DRAWN_FIRST
+)
+# A mark that overhangs the end of its word comes out after the space.
+_LOOSE_MARKS = re.compile(f" ([{_OTHER_MARKS}]+) ?")
+# What a conjunct with no mapping comes out as.
+_STRAY_LATIN = re.compile(f"{_INDIC}[À-ɏ]|[À-ɏ]{_INDIC}")
+# "किक" for "कि": the sign's glyph stands for the whole syllable, and the consonant follows again.
+_ECHO = re.compile(rf"({_INDIC})[{_DRAWN_FIRST}]\1(?![{_OTHER_MARKS}])")
+# Sound Bengali has an echo in up to 4% of its words, and damaged extractions in 12% or more.
+_MAX_ECHO_SHARE = 0.07
 
 
 def pdf_text(data: bytes) -> str:
     pages = _extract(data)
     _check_scanned(pages)
-    text = "\n".join(_unwrap(_SOFT_HYPHEN.sub("", page["text"])) for page in pages)
+    text = "\n".join(tidy_page(page["text"]) for page in pages)
     check_extraction(text)
     return text.strip()
 
 
 def _extract(data: bytes) -> list[dict[str, Any]]:
-    import_extra("pypdfium2", "documents")
+    import_extra("pdf_oxide", "documents")
     command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_pages.py"))]
     try:
         done = subprocess.run(
@@ -49,10 +63,8 @@ def _extract(data: bytes) -> list[dict[str, Any]]:
             f"not checked: the PDF could not be read within {MAX_SECONDS} s and 1 GB of memory",
         ) from None
     answer = json.loads(done.stdout)
-    if "password" in answer.get("error", ""):
-        raise RecordError("locked PDF", "not checked: the PDF has a password")
     if "error" in answer:
-        raise RecordError("damaged file", f"not checked: {answer['error']}")
+        raise RecordError(answer["reason"], f"not checked: {answer['error']}")
     return list(answer["pages"])
 
 
@@ -70,6 +82,8 @@ def _check_scanned(pages: list[dict[str, Any]]) -> None:
 def check_extraction(text: str) -> None:
     words = Counter(unicodedata.normalize("NFC", text).split())
     broken = sum(count for word, count in words.items() if _is_broken(word))
+    echoes = sum(count for word, count in words.items() if _ECHO.search(word))
+    broken += echoes if echoes > _MAX_ECHO_SHARE * words.total() else 0
     if broken > _TYPING_SLIPS + _MAX_BROKEN_SHARE * words.total():
         raise RecordError(
             "damaged extraction",
@@ -82,7 +96,7 @@ def _is_broken(word: str) -> bool:
     kinds = [unicodedata.category(letter) for letter in word]
     if len(word) > 1 and ("\ufffd" in word or not {"Cc", "Co", "Cn", "Cs"}.isdisjoint(kinds)):
         return True
-    # No word starts with a vowel sign, has two in a row, or sets accented Latin beside Indic.
+    # No word starts with a mark, or has two vowel signs in a row.
     signs = "".join("v" if _is_vowel_sign(letter) else "." for letter in word)
     return kinds[0] in ("Mc", "Mn") or "vv" in signs or bool(_STRAY_LATIN.search(word))
 
@@ -91,8 +105,9 @@ def _is_vowel_sign(letter: str) -> bool:
     return "VOWEL SIGN" in unicodedata.name(letter, "")
 
 
-def _unwrap(page: str) -> str:
-    """Joins the lines of a paragraph, since a line break would end a sentence."""
+def tidy_page(page: str) -> str:
+    """Mends loose marks, and joins a paragraph's lines, since a line break ends a sentence."""
+    page = _LOOSE_MARKS.sub(r"\1 ", page)
     lines = [line.strip() for line in page.splitlines() if line.strip()]
     full = _FULL_LINE * max(map(len, lines), default=0)
     return "".join(line + (" " if len(line) >= full else "\n") for line in lines).strip()

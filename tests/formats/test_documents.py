@@ -1,12 +1,13 @@
 import gzip
 import io
+import zlib
 from datetime import UTC, datetime
 
 import pytest
 
 from paryay.models.errors import RecordError
 from paryay.models.formats import read_documents, read_pairs, read_text
-from paryay.models.formats.pdf import check_extraction
+from paryay.models.formats.pdf import check_extraction, tidy_page
 from paryay.models.records import Document
 
 STORY = "ജില്ലയില്\u200d ഇന്നലെ കനത്ത മഴ പെയ്തു. " * 12 + "റോഡുകള്\u200d അടച്ചു."
@@ -71,12 +72,24 @@ def test_a_pdf_that_is_largely_scanned_is_not_checked(make):
         "िकसान िदल्ली में िमले और बात की",
         "അവർ െചന്നു േപായി എന്ന്",
         "स\ufffdकार ने \ue041ताव \x03या है",
+        "किकसान दिदल्ली में मिमले",
         "Ĥधानमंğी ने Ǒदãलȣ मɅ कहा",
     ],
 )
 def test_text_in_drawing_order_or_unmapped_glyphs_is_not_checked(text):
     with pytest.raises(RecordError, match="damaged extraction: not checked"):
         check_extraction(f"{text} {text}")
+
+
+def test_a_mark_that_came_out_after_the_space_goes_back_to_its_word():
+    assert tidy_page("आने वाल ेलोग आएंग े आज") == "आने वाले लोग आएंगे आज"
+
+
+def test_a_pdf_whose_page_unpacks_only_in_part_is_not_checked(make):
+    lines = b"".join(b"(Line %d of the page) Tj T* " % (number**5) for number in range(2000))
+    packed = zlib.compress(b"BT /F 10 Tf 1 TL 40 700 Td " + lines + b"ET")
+    data = make.pdf(packed[:9000] + b"\xff" * 99, stream_filter=b"/Filter/FlateDecode")
+    assert refusal("a.pdf", data).reason == "damaged file"
 
 
 def test_sound_news_is_never_taken_for_a_damaged_extraction(shared_data):
