@@ -1,0 +1,196 @@
+// Two documents side by side, with their passages linked, or a passage at a time.
+
+const SIDES = ["source", "suspect"];
+const SIDE_NAMES = { source: "Source", suspect: "Suspect" };
+const KIND_NAMES = { verbatim: "Verbatim", "near-verbatim": "Near-verbatim", paraphrase: "Paraphrase" };
+
+function textBlock(language, content, attributes = {}) {
+  return html("div", { class: "text", lang: language, dir: "auto", ...attributes }, content);
+}
+
+function sideHeading(side, doc) {
+  const link = /^https?:\/\//i.test(doc.url ?? "") && { href: doc.url, target: "_blank" };
+  const facts = [
+    doc.outlet && html("bdi", {}, doc.outlet),
+    doc.published && html("span", {}, formatDate(doc.published)),
+    doc.url && html(link ? "a" : "bdi", link || {}, doc.url),
+  ].filter(Boolean);
+  return html(
+    "header",
+    {},
+    html("h3", {}, html("span", { class: "side" }, SIDE_NAMES[side]), " ", html("bdi", {}, doc.name)),
+    facts.length > 0 && html("p", { class: "facts" }, facts),
+  );
+}
+
+function kindTag(index, kind) {
+  return html("span", { class: `tag ${kind}` }, `${index + 1} ${KIND_NAMES[kind]}`);
+}
+
+function markedSides(pair) {
+  const { counterparts } = pair.result;
+  const kinds = counterparts.map((each) => each.kind);
+  const marked = (side) => new MarkedText(pair[side], counterparts.map((each) => each[side]), kinds);
+  return { source: marked("source"), suspect: marked("suspect") };
+}
+
+/** One document in a scrolling box, under a strip that shows where its passages lie. */
+class Pane {
+  constructor(side, pair, text, onselect) {
+    this.text = text;
+    this.tags = [];
+    const { nodes, marks } = text.whole((index) => this.#tag(index, side, onselect));
+    this.marks = marks;
+    const onclick = ({ target }) => {
+      const mark = target.closest("mark");
+      if (mark && getSelection().isCollapsed) onselect(Number(mark.dataset.passage), this);
+    };
+    const label = `${SIDE_NAMES[side]} text`;
+    const attributes = { tabindex: 0, role: "region", "aria-label": label, onclick };
+    this.box = textBlock(pair.result.language, nodes, attributes);
+    const parts = [sideHeading(side, pair[side]), this.#strip(onselect), this.box];
+    this.element = html("section", { class: `pane ${side}` }, parts);
+  }
+
+  // The caption is drawn by CSS, so that copying the text doesn't copy it.
+  #tag(index, side, onselect) {
+    const kind = this.text.kinds[index];
+    const other = side === "source" ? "suspect" : "source";
+    this.tags[index] = button(null, () => onselect(index, this), {
+      class: `tag ${kind}`,
+      lang: "en",
+      "data-caption": `${index + 1} ${KIND_NAMES[kind]}`,
+      "aria-label": `Passage ${index + 1}, ${kind}: show it in the ${other}`,
+    });
+    return this.tags[index];
+  }
+
+  #strip(onselect) {
+    const share = (offset) => `${(100 * offset) / this.text.characters.length}%`;
+    const blocks = this.text.excerpts.map(([start, end], index) =>
+      html("i", {
+        class: this.text.kinds[index],
+        title: `Passage ${index + 1}`,
+        style: { left: share(start), width: share(end - start) },
+        onclick: () => onselect(index),
+      }),
+    );
+    return html("div", { class: "strip", "aria-hidden": "true" }, blocks);
+  }
+
+  highlight(index) {
+    const [start, end] = this.text.excerpts[index];
+    for (const mark of this.marks) {
+      mark.element.classList.toggle("selected", start <= mark.start && mark.end <= end);
+    }
+    this.tags.forEach((tag, at) => tag.setAttribute("aria-current", at === index));
+  }
+
+  /** How far below the top of the box a passage starts. */
+  depthOf(index) {
+    return this.tags[index].getBoundingClientRect().top - this.box.getBoundingClientRect().top;
+  }
+
+  scrollTo(index, depth) {
+    this.box.scrollTop += this.depthOf(index) - depth;
+  }
+}
+
+function wholeDocuments(pair, texts) {
+  const passages = pair.result.counterparts;
+  const caption = html("p", { "aria-live": "polite" });
+  const panes = SIDES.map((side) => new Pane(side, pair, texts[side], select));
+  let current = -1;
+
+  // The pane that was clicked stays still, and the other comes level with it.
+  function select(index, clicked) {
+    const { kind, reason } = passages[index];
+    const depth = Math.max(clicked?.depthOf(index) ?? 0, 40);
+    current = index;
+    fill(caption, kindTag(index, kind), " ", reason);
+    for (const pane of panes) {
+      pane.highlight(index);
+      if (pane !== clicked) pane.scrollTo(index, depth);
+    }
+  }
+
+  const previous = () => select(current > 0 ? current - 1 : passages.length - 1);
+  const next = () => select((current + 1) % passages.length);
+  fill(caption, "Choose a passage to bring its counterpart level with it, and to see the reason.");
+  const stepper = html(
+    "div",
+    { class: "stepper" },
+    caption,
+    button("← Previous", previous, { "aria-label": "Previous passage" }),
+    button("Next →", next, { "aria-label": "Next passage" }),
+  );
+  const element = html(
+    "div",
+    { class: "whole" },
+    passages.length > 0 && stepper,
+    html("div", { class: "sides" }, panes.map((pane) => pane.element)),
+  );
+  return { element, showFirst: next };
+}
+
+function passageList(pair, texts) {
+  const { counterparts, language } = pair.result;
+  const rows = counterparts.map((passage, index) => {
+    const sides = SIDES.map((side) =>
+      html(
+        "section",
+        { class: `pane ${side}` },
+        html("p", { class: "side" }, SIDE_NAMES[side]),
+        textBlock(language, texts[side].excerpt(index)),
+      ),
+    );
+    const score = html("span", { class: "note" }, `Score ${passage.score.toFixed(2)}`);
+    return html(
+      "li",
+      { class: passage.kind },
+      html("p", { class: "why" }, kindTag(index, passage.kind), " ", passage.reason, " ", score),
+      html("div", { class: "sides" }, sides),
+      passage.graphs && graphsOnDemand(passage.graphs, language),
+    );
+  });
+  return html("ol", { class: "passages" }, rows);
+}
+
+function documentsView(pair) {
+  const texts = markedSides(pair);
+  const whole = wholeDocuments(pair, texts);
+  if (pair.result.counterparts.length === 0) return html("section", { class: "card" }, whole.element);
+  const first = matchMedia("(max-width: 700px)").matches ? "passages" : "whole";
+  const view = html("section", { class: "card documents", "data-showing": first });
+  const choices = { whole: "Whole documents", passages: "Passage by passage" };
+  const choice = switcher("View", choices, first, (value) => (view.dataset.showing = value));
+  // In long documents the first passage may lie far down. Scrolling needs the view in the page.
+  requestAnimationFrame(whole.showFirst);
+  const toolbar = html("div", { class: "toolbar" }, choice, wordLegend(pair));
+  return fill(view, toolbar, whole.element, passageList(pair, texts));
+}
+
+function sentencesView(pair) {
+  const texts = markedSides(pair);
+  const panes = SIDES.map((side) =>
+    html(
+      "section",
+      { class: `pane ${side}` },
+      sideHeading(side, pair[side]),
+      textBlock(pair.result.language, texts[side].excerpt(0)),
+    ),
+  );
+  const sides = html("div", { class: "sides" }, panes);
+  return html("section", { class: "card sentences" }, sides, wordLegend(pair));
+}
+
+function wordLegend(pair) {
+  const hasHidden = SIDES.some((side) => pair[side].hidden);
+  return html(
+    "p",
+    { class: "legend" },
+    html("b", { class: "changed" }, "not in the other text"),
+    html("span", { class: "moved" }, "moved"),
+    hasHidden && html("span", {}, html("bdi", { class: "hidden-character" }), " hidden character"),
+  );
+}

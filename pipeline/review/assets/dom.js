@@ -1,0 +1,93 @@
+// Building blocks for every page. A string child becomes a text node: nothing is parsed as markup.
+"use strict";
+
+const LABELS = ["P", "SP", "NP"];
+
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === null || value === undefined || value === false) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "style") setStyle(element, value);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, children);
+}
+
+function setStyle(element, properties) {
+  for (const [name, value] of Object.entries(properties)) element.style.setProperty(name, value);
+}
+
+/** Replaces the element's children. Lists are flattened, and null and false are left out. */
+function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child || child === 0) element.append(child);
+  return element;
+}
+
+function html(tag, attributes = {}, ...children) {
+  return build(document.createElement(tag), attributes, children);
+}
+
+function svg(tag, attributes = {}, ...children) {
+  return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function setTitle(title) {
+  document.querySelector("h1").textContent = title;
+  document.title = `${title} · paryay`;
+}
+
+function button(content, onclick, attributes = {}) {
+  return html("button", { type: "button", onclick, ...attributes }, content);
+}
+
+function card(title, note, ...children) {
+  const heading = [html("h2", {}, title), note && html("p", { class: "note" }, note)];
+  return html("section", { class: "card" }, heading, children);
+}
+
+function notice(...children) {
+  return html("p", { class: "notice" }, children);
+}
+
+function labelBadge(label) {
+  return html("span", { class: `label label-${label}` }, label);
+}
+
+function meter(share) {
+  const width = `${100 * Math.max(0, Math.min(share, 1))}%`;
+  return html("span", { class: "meter", "aria-hidden": "true" }, html("i", { style: { width } }));
+}
+
+/** Buttons of which one is pressed. `choices` maps each value to its caption. */
+function switcher(name, choices, first, onchoose) {
+  const group = html("div", { class: "switcher", role: "group", "aria-label": name });
+  const choose = (value) => {
+    for (const each of group.children) each.setAttribute("aria-pressed", each.value === value);
+    onchoose(value);
+  };
+  const buttons = Object.entries(choices).map(([value, caption]) =>
+    button(caption, () => choose(value), { value, "aria-pressed": String(value === first) }),
+  );
+  return fill(group, buttons);
+}
+
+const count = (number) => number.toLocaleString("en");
+const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+/** Never rounds some to none, or most to all. */
+function percent(share) {
+  if (share > 0 && share < 0.01) return "<1%";
+  if (share > 0.99 && share < 1) return ">99%";
+  return `${Math.round(100 * share)}%`;
+}
+
+/** In Indian time, as dates with no zone are read. A bare day is stored as 00:00 UTC. */
+function formatDate(moment, withTime = true) {
+  const date = new Date(moment);
+  const hasTime = withTime && date.getTime() % 86_400_000 !== 0;
+  const style = { dateStyle: "medium", timeStyle: hasTime ? "short" : undefined };
+  const text = date.toLocaleString("en-GB", { ...style, timeZone: "Asia/Kolkata" });
+  return hasTime ? `${text} IST` : text;
+}

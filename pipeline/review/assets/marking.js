@@ -1,0 +1,95 @@
+// Draws a text with its passages and changed words. Offsets count code points, not UTF-16 units.
+
+const CHANGED = 1;
+const MOVED = 2;
+const HIDDEN = 4;
+const NO_PASSAGE = -1;
+
+/** `kinds` are the passages' kinds, and `excerpts` their [start, end, changed, moved] on this side. */
+class MarkedText {
+  constructor(doc, excerpts, kinds) {
+    this.characters = Array.from(doc.text);
+    this.excerpts = excerpts;
+    this.kinds = kinds;
+    this.hidden = new Uint8Array(this.characters.length);
+    for (const [start, end] of doc.hidden ?? []) this.hidden.fill(HIDDEN, start, end);
+  }
+
+  /** One passage's own words. */
+  excerpt(index) {
+    const [start, end] = this.excerpts[index];
+    const flags = this.hidden.slice(start, end);
+    this.#flagWords(flags, index, start);
+    return this.#words(flags, start, end, start);
+  }
+
+  /**
+   * The whole text. `tag(index)` gives the element that stands before a passage.
+   * Returns its nodes, and its marks as {start, end, element}.
+   */
+  whole(tag) {
+    const { owners, flags } = this.#paint();
+    const starting = new Map();
+    for (const [index, [start]] of this.excerpts.entries()) {
+      starting.set(start, [...(starting.get(start) ?? []), index]);
+    }
+    const edges = [0, this.characters.length, ...this.excerpts.flatMap((each) => each.slice(0, 2))];
+    const cuts = [...new Set(edges)].sort((a, b) => a - b);
+    const nodes = [];
+    const marks = [];
+    for (const [at, start] of cuts.slice(0, -1).entries()) {
+      const end = cuts[at + 1];
+      const words = this.#words(flags, start, end, 0);
+      nodes.push((starting.get(start) ?? []).map(tag));
+      if (owners[start] === NO_PASSAGE) {
+        nodes.push(words);
+      } else {
+        const attributes = { class: this.kinds[owners[start]], "data-passage": owners[start] };
+        marks.push({ start, end, element: html("mark", attributes, words) });
+        nodes.push(marks.at(-1).element);
+      }
+    }
+    return { nodes, marks };
+  }
+
+  /** Where passages overlap, the shorter lies on top. */
+  #paint() {
+    const owners = new Int32Array(this.characters.length).fill(NO_PASSAGE);
+    const flags = this.hidden.slice();
+    const length = (index) => this.excerpts[index][1] - this.excerpts[index][0];
+    for (const index of [...this.excerpts.keys()].sort((a, b) => length(b) - length(a))) {
+      const [start, end] = this.excerpts[index];
+      owners.fill(index, start, end);
+      flags.set(this.hidden.subarray(start, end), start);
+      this.#flagWords(flags, index, 0);
+    }
+    return { owners, flags };
+  }
+
+  #flagWords(flags, index, origin) {
+    const [, , changed, moved] = this.excerpts[index];
+    for (const [flag, spans] of [[CHANGED, changed], [MOVED, moved]]) {
+      for (const [start, end] of spans) {
+        for (let at = start; at < end; at++) flags[at - origin] |= flag;
+      }
+    }
+  }
+
+  #words(flags, start, end, origin) {
+    const nodes = [];
+    for (let from = start, to = start + 1; from < end; to++) {
+      if (to < end && flags[to - origin] === flags[from - origin]) continue;
+      nodes.push(markedWords(this.characters.slice(from, to).join(""), flags[from - origin]));
+      from = to;
+    }
+    return nodes;
+  }
+}
+
+function markedWords(text, flags) {
+  // The isolate keeps a direction override from reversing the text after it.
+  const title = "A hidden character stands here";
+  const node = flags & HIDDEN ? html("bdi", { class: "hidden-character", title }, text) : text;
+  if (flags & CHANGED) return html("b", { class: "changed" }, node);
+  return flags & MOVED ? html("span", { class: "moved" }, node) : node;
+}

@@ -1,0 +1,1 @@
+main(JSON.parse(document.getElementById("data").textContent), document.querySelector("main"));

@@ -1,0 +1,98 @@
+// A table that sorts and pages. Only one page of rows is ever in the document.
+
+const PAGE_SIZE = 25;
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** A column is {title, cell(row), key(row), class, header}. With a key it can be sorted by. */
+class PagedTable {
+  constructor(columns, rows, sortedBy) {
+    this.columns = columns;
+    this.all = rows;
+    this.keep = () => true;
+    this.body = html("tbody");
+    this.status = html("p", { class: "note", role: "status" });
+    this.previous = button("← Previous", () => this.#show(this.page - 1), { "aria-label": "Previous page" });
+    this.next = button("Next →", () => this.#show(this.page + 1), { "aria-label": "Next page" });
+    this.turners = html("p", { class: "screen-only" }, this.previous, " ", this.next);
+    this.headings = columns.map((column) => this.#heading(column));
+    const table = html("table", { class: "rows" }, html("thead", {}, html("tr", {}, this.headings)), this.body);
+    const pager = html("div", { class: "toolbar pager" }, this.status, this.turners);
+    this.element = html("div", {}, html("div", { class: "scroller" }, table), pager);
+    if (sortedBy) this.sort(columns.find((column) => column.title === sortedBy));
+    else this.filter(this.keep);
+  }
+
+  filter(keep) {
+    this.keep = keep;
+    this.rows = this.all.filter(keep);
+    this.#show(0);
+  }
+
+  /** Numbers start from the greatest. A second call reverses the order. */
+  sort(column) {
+    const keyed = this.all.map((row) => [column.key(row), row]);
+    const isText = typeof keyed[0]?.[0] === "string";
+    this.isAscending = column === this.sorted ? !this.isAscending : isText;
+    this.sorted = column;
+    const sign = this.isAscending ? 1 : -1;
+    keyed.sort(([a], [b]) => (a === b ? 0 : sign * (isText ? collator.compare(a, b) : a - b)));
+    this.all = keyed.map(([, row]) => row);
+    for (const heading of this.headings) heading.removeAttribute("aria-sort");
+    const order = this.isAscending ? "ascending" : "descending";
+    this.headings[this.columns.indexOf(column)].setAttribute("aria-sort", order);
+    this.filter(this.keep);
+  }
+
+  #heading(column) {
+    const title = column.key ? button(column.title, () => this.sort(column)) : column.title;
+    return html("th", { scope: "col", class: column.class }, column.header ?? title);
+  }
+
+  #show(page) {
+    const first = page * PAGE_SIZE;
+    const shown = this.rows.slice(first, first + PAGE_SIZE);
+    const cells = (row) => this.columns.map((column) => html("td", { class: column.class }, column.cell(row)));
+    const range = `${count(first + 1)} to ${count(first + shown.length)} of ${count(this.rows.length)}`;
+    this.page = page;
+    fill(this.body, shown.map((row) => html("tr", {}, cells(row))));
+    this.status.textContent = shown.length ? range : "Nothing to show.";
+    this.previous.disabled = page === 0;
+    this.next.disabled = first + PAGE_SIZE >= this.rows.length;
+    this.turners.hidden = this.rows.length <= PAGE_SIZE;
+  }
+}
+
+/** Search ignores case, joiners and the nukta, which people type in several ways. */
+function searchable(text) {
+  return text.normalize("NFD").toLowerCase().replace(/[\p{Cf}\u093c\u09bc\u0a3c]/gu, "");
+}
+
+function documentHolds(doc, query) {
+  if (!doc) return false;
+  // Many rows may share one long document, which is searched once.
+  if (doc.query !== query) {
+    doc.haystack ??= searchable([doc.name, doc.outlet, doc.url, doc.text].join("\n"));
+    doc.holdsQuery = doc.haystack.includes(query);
+    doc.query = query;
+  }
+  return doc.holdsQuery;
+}
+
+function searchBox(placeholder, onsearch) {
+  const oninput = ({ target }) => onsearch(searchable(target.value.trim()));
+  return html("input", { type: "search", placeholder, "aria-label": "Search", oninput });
+}
+
+function documentCell(doc, language) {
+  const facts = [doc.outlet, doc.published && formatDate(doc.published, false)].filter(Boolean);
+  return [
+    html("bdi", { class: "line name", title: doc.name }, doc.name),
+    facts.length > 0 && html("bdi", { class: "line note" }, facts.join(" · ")),
+    opening(doc, language),
+  ];
+}
+
+function opening(doc, language) {
+  const text = doc?.text?.trimStart().slice(0, 240);
+  return text && html("bdi", { class: "line opening", lang: language }, text);
+}

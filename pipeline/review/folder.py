@@ -1,0 +1,100 @@
+"""The output folder of `label` or `scan`, as the report needs it."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from ...models.corpus.tables import MATCHES, UNKNOWN
+from ...models.errors import ParyayError
+from ...models.output.reading import read_summary, read_table
+from ...models.output.tables import DOCUMENTS, LABELS, Row, row_result
+from ...models.records import Document, Result
+
+# A document's id and place. Ids alone may repeat.
+Key = tuple[str, str]
+
+
+class Finding(NamedTuple):
+    """A result and its two documents, whose texts are not yet read."""
+
+    result: Result
+    source: Document
+    suspect: Document
+    is_direction_unknown: bool = False
+
+
+def key(document: Document) -> Key:
+    return document.id, document.place
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        if not path.is_dir():
+            raise ParyayError(f"{path} is not a folder on this machine")
+        self.path = path
+        self.summary = read_summary(path)
+        self.is_scan = any(path.glob(f"{MATCHES.name}*"))
+        if not (self.is_scan or any(path.glob(f"{LABELS.name}*")) or any(path.glob("rejected*"))):
+            raise ParyayError(f"{path} holds no results; give the --output folder of label or scan")
+
+    def findings(self) -> Iterator[Finding]:
+        if self.is_scan:
+            return map(_match, read_table(self.path, MATCHES))
+        return map(_pair, read_table(self.path, LABELS))
+
+    def texts(self, wanted: Collection[Key]) -> Iterator[tuple[Key, str]]:
+        for row in read_table(self.path, DOCUMENTS):
+            if (found := (row["id"], row["place"])) in wanted:
+                yield found, row["text"]
+
+
+def member(row: Row, prefix: str = "") -> Document:
+    published = row[f"{prefix}published"]
+    return Document(
+        id=row[f"{prefix}id"],
+        text="",
+        published=datetime.fromisoformat(published) if isinstance(published, str) else published,
+        url=row[f"{prefix}url"],
+        outlet=row[f"{prefix}outlet"],
+        place=row[f"{prefix}place"],
+    )
+
+
+def passages_only(result: Result) -> tuple[Result, str, str]:
+    """For want of the whole texts: the passages end to end, and the result with offsets to suit."""
+    gap = "\n\n…\n\n"
+    passages = []
+    source_start = suspect_start = 0
+    for passage in result.passages:
+        source_end = source_start + len(passage.source_text)
+        suspect_end = suspect_start + len(passage.suspect_text)
+        passages.append(
+            replace(
+                passage,
+                source_start=source_start,
+                source_end=source_end,
+                suspect_start=suspect_start,
+                suspect_end=suspect_end,
+            )
+        )
+        source_start, suspect_start = source_end + len(gap), suspect_end + len(gap)
+    return (
+        replace(result, passages=tuple(passages)),
+        gap.join(passage.source_text for passage in passages),
+        gap.join(passage.suspect_text for passage in passages),
+    )
+
+
+def _match(row: Row) -> Finding:
+    sides = member(row, "source_"), member(row, "suspect_")
+    return Finding(row_result(row), *sides, row["direction"] == UNKNOWN)
+
+
+def _pair(row: Row) -> Finding:
+    return Finding(
+        row_result(row),
+        Document(f"{row['id']}/source", "", place=row["place"]),
+        Document(f"{row['id']}/suspect", "", place=row["place"]),
+    )

@@ -1,0 +1,68 @@
+"""Assembles self-contained pages.
+
+Users' text enters a page only as JSON, which the scripts put into text nodes. The page's own
+policy lets no other script or style run, and nothing load.
+"""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from importlib.resources import files
+from string import Template
+
+from ...models.labelling.resources import own_synonyms
+from ...models.records import Document, Result
+from ...models.settings import Settings
+from .views import pair_view
+
+_COMPARISON = ("marking.js", "graphs.js", "documents.js", "comparison.js", "comparison.css")
+_CHARTS = ("charts.js", "charts.css")
+# Each page's last script defines `main(data)`.
+_ASSETS: Mapping[str, tuple[str, ...]] = {
+    "compare": (*_COMPARISON, "compare.js"),
+    "report": (*_COMPARISON, *_CHARTS, "table.js", "corpus.js", "report.js", "report.css"),
+    "evaluation": (*_CHARTS, "evaluation.js"),
+    "checker": (*_COMPARISON, "checker.js", "checker.css", "checker.html"),
+}
+
+
+def comparison_page(result: Result, source: Document, suspect: Document, settings: Settings) -> str:
+    return page("compare", pair_view(result, source, suspect, own_synonyms(settings)))
+
+
+def page(name: str, data: Mapping[str, object]) -> str:
+    assets = ("base.css", "dom.js", *_ASSETS[name], "start.js")
+    style, script, body = (
+        _read(asset for asset in assets if asset.endswith(suffix))
+        for suffix in (".css", ".js", ".html")
+    )
+    policy = (
+        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    return Template(_read(["page.html"])).substitute(
+        policy=f"{policy}; connect-src 'self'" if name == "checker" else policy,
+        style=style,
+        body=body,
+        data=_script_safe(to_json(data)),
+        script=script,
+    )
+
+
+def to_json(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+
+
+def _script_safe(text: str) -> str:
+    """No tag can open or close without a "<". A file's name may hold lone surrogates."""
+    return text.replace("<", "\\u003c").encode(errors="backslashreplace").decode()
+
+
+def _read(names: Iterable[str]) -> str:
+    folder = files(__package__) / "assets"
+    return "\n".join((folder / name).read_text("utf-8") for name in names)
+
+
+def _hash(content: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"

@@ -1,0 +1,110 @@
+"""The data of `paryay report`. Totals count every result; lists are cut to keep the page quick."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from ...models.formats.limits import MB
+from ...models.languages.codes import language_name
+from ...models.output.reading import read_table
+from ...models.output.tables import REJECTED
+from ...models.records import LABELS
+from .corpus import Flows, outlets_view, shares_view, stories_view
+from .details import Documents, add_details
+from .folder import Finding, Folder
+from .pages import to_json
+from .views import View
+
+MOST_RESULTS = 100_000
+# With the list of results, this keeps a page small enough to send by email.
+EVIDENCE_BYTES = 10 * MB
+MOST_REJECTED = 1000
+_REJECTED_LENGTH = 300
+_BINS = 20
+
+
+@dataclass
+class _Totals:
+    bins: dict[str, list[int]] = field(default_factory=lambda: {x: [0] * _BINS for x in LABELS})
+    languages: Counter[str] = field(default_factory=Counter)
+    models: set[str] = field(default_factory=set)
+    flows: Flows = field(default_factory=Counter)
+
+    def counting(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+        for finding in findings:
+            result, source, suspect, is_direction_unknown = finding
+            self.bins[result.label][min(int(result.score * _BINS), _BINS - 1)] += 1
+            self.languages[result.language] += 1
+            self.models.add(result.model)
+            if source.outlet and suspect.outlet:
+                self.flows[suspect.outlet, source.outlet, is_direction_unknown] += 1
+            yield finding
+
+
+def report_view(folder: Folder, *, is_full: bool = False) -> View:
+    totals = _Totals()
+    counted = totals.counting(folder.findings())
+    findings = (
+        sorted(counted, key=_rank) if is_full else heapq.nsmallest(MOST_RESULTS, counted, _rank)
+    )
+    documents = Documents()
+    view = {
+        "name": folder.path.resolve().name,
+        "isScan": folder.is_scan,
+        "summary": folder.summary and _summary_view(folder.summary),
+        "total": totals.languages.total(),
+        "bins": totals.bins,
+        "languages": {code: language_name(code) for code, _ in totals.languages.most_common()},
+        "models": sorted(totals.models),
+        "rows": [_row(each, documents if folder.is_scan else None) for each in findings],
+        "details": add_details(
+            folder, findings, documents, math.inf if is_full else EVIDENCE_BYTES
+        ),
+        "documents": documents.views,
+        "rejected": _rejected_view(folder),
+    }
+    if folder.is_scan:
+        view["shares"] = shares_view(findings)
+        view["stories"] = stories_view(folder, documents)
+        view["outlets"] = outlets_view(folder, totals.flows)
+    return view
+
+
+def _rank(finding: Finding) -> tuple[float, str, str]:
+    return -finding.result.score, finding.result.id, finding.result.place
+
+
+def _row(finding: Finding, documents: Documents | None) -> tuple[object, ...]:
+    """As `readRow` in assets/report.js reads it."""
+    result = finding.result
+    facts = result.label, round(result.score, 4), result.language, len(result.warnings)
+    if documents is None:
+        return *facts, result.id
+    sides = documents.index(finding.source), documents.index(finding.suspect)
+    return *facts, *sides, int(finding.is_direction_unknown), int(result.reused_share is None)
+
+
+def _summary_view(summary: View) -> View:
+    """Paths and the template's text stay out of a page that is sent on."""
+    settings = summary.get("settings", {})
+    rules = settings.get("passages", {})
+    return {
+        "processed": summary.get("processed"),
+        "capped": summary.get("capped"),
+        "method": settings.get("method"),
+        "rules": rules | {"template": bool(rules.get("template"))},
+    }
+
+
+def _rejected_view(folder: Folder) -> View:
+    reasons: Counter[str] = Counter()
+    listed = []
+    for row in read_table(folder.path, REJECTED):
+        reasons[row["reason"]] += 1
+        if len(listed) < MOST_REJECTED:
+            content = row["content"] if isinstance(row["content"], str) else to_json(row["content"])
+            cut = content[:_REJECTED_LENGTH] + "…" * (len(content) > _REJECTED_LENGTH)
+            listed.append(row | {"content": cut})
+    return {"total": reasons.total(), "reasons": reasons.most_common(), "listed": listed}

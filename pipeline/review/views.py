@@ -1,0 +1,82 @@
+"""The data that assets/comparison.js draws, for `compare`, the report and the checker alike."""
+
+from typing import TYPE_CHECKING, Any
+
+from ...models.evidence import explain, hidden_spans
+from ...models.evidence.explaining import Counterparts
+from ...models.evidence.reasons import verdict
+from ...models.languages import profile
+from ...models.languages.codes import language_name
+from ...models.records import Document, Result
+
+if TYPE_CHECKING:
+    from ...models.unl import Synonyms
+
+View = dict[str, Any]
+
+# The graph of a longer text is too large to read.
+_LONGEST_GRAPHED = 1200
+
+
+def pair_view(
+    result: Result, source: Document, suspect: Document, synonyms: "Synonyms | None"
+) -> View:
+    return {
+        "result": result_view(result, source.text, suspect.text, synonyms),
+        "source": document_view(source),
+        "suspect": document_view(suspect),
+    }
+
+
+def document_view(document: Document) -> View:
+    view = {
+        "name": document.id,
+        "text": document.text,
+        "hidden": hidden_spans(document.text),
+        "outlet": document.outlet,
+        "published": document.published and document.published.isoformat(),
+        "url": document.url,
+    }
+    return {name: value for name, value in view.items() if value}
+
+
+def result_view(
+    result: Result, source: str, suspect: str, synonyms: "Synonyms | None" = None
+) -> View:
+    evidence = explain(result, source, suspect)
+    counterparts = [each._asdict() for each in evidence.counterparts]
+    if profile(result.language).has_analyser:
+        for view, each in zip(counterparts, evidence.counterparts, strict=True):
+            view["graphs"] = _graphs(each, source, suspect, synonyms)
+    return verdict_view(result) | {"reason": evidence.reason, "counterparts": counterparts}
+
+
+def verdict_view(result: Result) -> View:
+    """All that can be shown without the texts."""
+    return {
+        "verdict": verdict(result),
+        "label": result.label,
+        "score": result.score,
+        "share": result.reused_share,
+        "level": result.level,
+        "language": result.language,
+        "languageName": language_name(result.language),
+        "model": result.model,
+        "measures": {name: round(v, 2) for name, v in result.measures.items() if v is not None},
+        "warnings": result.warnings,
+        "counterparts": [],
+    }
+
+
+def _graphs(pair: Counterparts, source: str, suspect: str, synonyms: "Synonyms | None") -> object:
+    texts = (
+        source[pair.source.start : pair.source.end],
+        suspect[pair.suspect.start : pair.suspect.end],
+    )
+    if pair.kind == "verbatim" or max(map(len, texts)) > _LONGEST_GRAPHED:
+        return None
+    # Imported here, so that other languages don't pay for loading Marathi.
+    from ...models.evidence.graphs import matched_graphs
+    from ...models.unl import Synonyms
+
+    return matched_graphs(*texts, synonyms or Synonyms())
