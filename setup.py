@@ -22,6 +22,8 @@ EXTRAS["dev"] = [
     "httpx",
     "hypothesis",
     "mypy",
+    "playwright",
+    "psutil",
     "pytest>=8",
     "pytest-xdist",
     "ruff",

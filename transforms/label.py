@@ -17,6 +17,7 @@ from ..models.measures import FAMILIES, Measures, SentencePairs
 from ..models.records import Pair, Rejected, Result
 from ..models.settings import Settings
 from .batch import REJECTED, BatchPairs
+from .coders import register_rough_coder
 from .composite import Composite
 from .model_source import ModelSource
 from .progress import Progress
@@ -28,6 +29,8 @@ METRICS = "paryay"
 _LEDGERS = "ledgers"
 _MEASURED = Progress("pairs measured")
 _JUDGED = Progress("judged")
+
+register_rough_coder(Pair, SentencePairs)
 
 
 class Labelled(NamedTuple):
@@ -72,6 +75,7 @@ class LabelBatches(Composite):
         prepared = batches | "Prepare" >> beam.ParDo(preparing, **models).with_outputs(
             _LEDGERS, REJECTED, main="sentences"
         )
+        prepared.sentences.element_type = beam.typehints.KV[str, SentencePairs]
         branches = {
             family: prepared.sentences | f"Measure[{family}]" >> beam.ParDo(_Measure(family))
             for family in FAMILIES

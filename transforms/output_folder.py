@@ -74,6 +74,11 @@ class OutputFolder:
                 f"{self.path} holds earlier results; choose another folder, or pass --overwrite"
             )
 
+    @property
+    def scratch(self) -> str:
+        """A folder for a job's working files, which `discard` deletes."""
+        return self._join(self._hidden, "work")
+
     def create(self, table: Table) -> PartialFile:
         file_format = {REJECTED.name: "jsonl", DOCUMENTS.name: "avro"}.get(table.name, self.format)
         path = self._join(self._hidden, f"{uuid.uuid4().hex}.{file_format}")

@@ -46,6 +46,14 @@ class Ledger:
     documents: list[tuple[Candidates, int]] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class MaskedPair(Pair):
+    """A document pair with spans, such as boilerplate, that no passage may rest on."""
+
+    source_ignored: Sequence[tuple[int, int]] = ()
+    suspect_ignored: Sequence[tuple[int, int]] = ()
+
+
 class Prepared(NamedTuple):
     ledger: Ledger
     sentences: SentencePairs
@@ -142,7 +150,7 @@ def _prepare_language(
             texts += pair.source, pair.suspect
             words += both
         else:
-            found, picked = find_candidates(pair.source, pair.suspect, language, settings.passages)
+            found, picked = _find_candidates(pair, language, settings)
             ledger.documents.append((found, len(picked) // 2))
             texts += picked
     words += word_lists(texts[len(words) :])
@@ -155,3 +163,15 @@ def _prepare_language(
         synonyms=synonyms,
     )
     return Prepared(ledger, sentences)
+
+
+def _find_candidates(pair: Pair, language: str, settings: Settings) -> tuple[Candidates, list[str]]:
+    masked = pair if isinstance(pair, MaskedPair) else MaskedPair("", "")
+    return find_candidates(
+        pair.source,
+        pair.suspect,
+        language,
+        settings.passages,
+        source_ignored=masked.source_ignored,
+        suspect_ignored=masked.suspect_ignored,
+    )

@@ -14,15 +14,22 @@ _LATIN_WEIGHT = 0.3
 
 def detect_language(words: Sequence[str]) -> str:
     """The best guess from normalised words, however few; "und" for a script with no profile."""
+    candidates = _written_in(_main_script(words)) if words else {}
+    if len(candidates) < 2:
+        return next(iter(candidates), UNDETERMINED)
+    return max(candidates, key=lambda code: _evidence(candidates[code], words))
+
+
+def _main_script(words: Sequence[str]) -> str:
+    first, last = _script(min(words)[0]), _script(max(words)[0])
+    if first and first == last:
+        return first
     scripts: dict[str, float] = {}
     for letter, count in Counter([word[0] for word in words]).items():
         if script := _script(letter):
             weight = _LATIN_WEIGHT if script == "LATIN" else 1
             scripts[script] = scripts.get(script, 0) + weight * count
-    candidates = _written_in(max(scripts, key=scripts.__getitem__)) if scripts else {}
-    if len(candidates) < 2:
-        return next(iter(candidates), UNDETERMINED)
-    return max(candidates, key=lambda code: _evidence(candidates[code], words))
+    return max(scripts, key=scripts.__getitem__, default="")
 
 
 @cache
@@ -32,7 +39,9 @@ def _script(letter: str) -> str:
 
 @cache
 def _written_in(script: str) -> dict[str, Profile]:
-    return {code: each for code, each in profiles().items() if each.script.upper() == script}
+    return {
+        code: each for code, each in profiles().items() if script and each.script.upper() == script
+    }
 
 
 def _evidence(language: Profile, words: Sequence[str]) -> int:

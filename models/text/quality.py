@@ -14,7 +14,7 @@ _LOOKALIKE = re.compile("[A-Za-z][\u0391-\u0458]|[\u0400-\u0458][A-Za-z]")
 # A lost glyph, or Indic UTF-8 that was read as Windows-1252.
 _DAMAGE = re.compile(f"[{_LOST_LETTERS}]+|\\(cid:\\d+\\)|à[¤-µ]")
 # PDFs store glyphs in the order they are drawn, which puts some vowel signs before their letter.
-_STRAY_VOWEL_SIGN = re.compile("[ \n][िਿিિெேைെേൈ]")
+_STRAY_VOWEL_SIGN = re.compile(" [िਿিિெேைെേൈ]")
 
 # Fonts such as Kruti Dev, AnmolLipi, Bamini and ML-TT draw Indic letters for Latin keys.
 _LEGACY_SPELLING = re.compile(

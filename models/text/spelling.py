@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from .characters import INVISIBLE
 
 _ZWJ = "\u200d"
-_NUKTA = "\u093c"
+_NUKTAS = "\u093c\u0a3c\u09bc\u0abc"
 
 
 def _table(rules: str) -> dict[str, str]:
@@ -41,12 +41,10 @@ _DIGITS = {
 _LOOKALIKES = dict(zip("аеорсухіјѕкмнвтαορνικ", "aeopcyxijskmhbtaopvik", strict=True))
 
 # Spellings that differ on the page, but that writers use for one another.
-_LOOSE_SPELLINGS = {
-    **_DIGITS,
-    **_LOOKALIKES,
-    **dict.fromkeys(f"{_NUKTA}\u0a3c\u09bc\u0abc,", ""),
-    **_table("ऩ>न ऴ>ळ ँ>ं ॉं>ां ੰ>ਂ ਁ>ਂ ു്>് ൻറ>ന്റ ’>' :>ः"),
-}
+_LOOSE_LETTERS = str.maketrans(
+    _DIGITS | _LOOKALIKES | dict.fromkeys(f"{_NUKTAS},", "") | _table("ऩ>न ऴ>ळ ँ>ं ੰ>ਂ ਁ>ਂ ’>' :>ः")
+)
+_LOOSE_SPELLINGS = _table("ॉं>ां ു്>് ൻറ>ന്റ")
 
 _VOWEL_SIGNS = "\u093e-\u094c\u0a3e-\u0a4c"
 _NASAL_SIGNS = "\u0901\u0902\u0a01\u0a02\u0a70\u0a71"
@@ -54,6 +52,7 @@ _INDIC_SIGNS = "".join(
     sign for sign in map(chr, range(0x900, 0xD80)) if unicodedata.category(sign).startswith("M")
 )
 
+_RIVAL_ENCODING = re.compile("|".join(_RIVAL_ENCODINGS))
 _INVISIBLE = re.compile(f"[{INVISIBLE}]+")
 _SIGNS_IN_A_ROW = re.compile(f"[{_INDIC_SIGNS}]{{2,}}")
 _NASAL_BEFORE_VOWEL = re.compile(f"([{_NASAL_SIGNS}]+)([{_VOWEL_SIGNS}]+)")
@@ -62,43 +61,54 @@ _NASAL_CONJUNCT = re.compile("ङ्(?=[कखगघ])|ञ्(?=[चछजझ])|
 _FINAL_VISARGA = re.compile("ः(?![\u0900-\u0963])")
 
 # Most words are plain syllables that no rule touches, and one match is enough to tell.
-_CONSONANTS = "क-नप-ळव-ह" + "ਕ-ਲਵਸਹੜ" + "க-வஷ-ஹ" + "ക-ഺ" + "ক-হ" + "ક-હ" + "క-హ" + "ಕ-ಹ"
-_PLAIN_SIGNS = "ा-ॄॅे-ैो-्" + "ਾ-੍" + "ா-்" + "ാ-ോ്ൗ" + "া-্" + "ા-્" + "ా-్" + "ಾ-್"
-_VOWELS = "अ-ऋए-ऑओऔ" + "ਅ-ਔ" + "ஃ-ஔ" + "അ-ഔൺ-ൿ" + "অ-ঔ" + "અ-ઔ" + "అ-ఔ" + "ಅ-ಔ"
-_PLAIN = re.compile(f"(?:(?:[{_CONSONANTS}][{_PLAIN_SIGNS}]?|[{_VOWELS}])[ंਂੱംংંంಂ]?)*+")
-_PLAIN_BUT_RIVALLED = re.compile(f"{_NASAL_CONJUNCT.pattern}|ൻറ")
+CONSONANTS = "क-नप-ळव-ह" + "ਕ-ਲਵਸਹੜ" + "க-வஷ-ஹ" + "ക-ഺ" + "ক-হ" + "ક-હ" + "క-హ" + "ಕ-ಹ"
+PLAIN_SIGNS = "ा-ॄे-ैो-्" + "ਾ-੍" + "ா-்" + "ാ-ോ്ൗ" + "া-্" + "ા-્" + "ా-్" + "ಾ-್"
+VOWELS = "अ-ऋए-ऑओऔ" + "ਅ-ਔ" + "ஃ-ஔ" + "അ-ഔൺ-ൿ" + "অ-ঔ" + "અ-ઔ" + "అ-ఔ" + "ಅ-ಔ"
+PLAIN_NASALS = "ंਂੱംংંంಂ"
+_PLAIN = re.compile(
+    f"(?:[{CONSONANTS}]++(?:[{PLAIN_SIGNS}][{PLAIN_NASALS}]?|[{PLAIN_NASALS}])?"
+    f"|[{VOWELS}][{PLAIN_NASALS}]?)++"
+)
 
 
 def canonical(text: str) -> str:
     """Gives each letter one encoding and drops invisible characters; the text looks the same."""
-    if _PLAIN.fullmatch(text):
-        return text
-    return _settled(_unify_encodings, _visible(text))
+    return text if _PLAIN.fullmatch(text) else _settled(_unify_encodings, _visible(text))
 
 
 def normalise(text: str) -> str:
     """Spells words for comparing: `canonical`, and case, digits, nuktas and nasals folded too."""
-    if not _PLAIN.fullmatch(text):
-        text = _visible(text)
-        if text.isascii() and ":" not in text:
-            return text.lower().replace(",", "")
-        if not _PLAIN.fullmatch(text):
-            return _settled(_loosen, text)
-    return _settled(_loosen, text) if _PLAIN_BUT_RIVALLED.search(text) else text
+    text = _visible(text)
+    if text.isascii() and ":" not in text:
+        return text.lower().replace(",", "")
+    if _PLAIN.fullmatch(text) and not has_rivalled_cluster(text):
+        return text
+    return _settled(_loosen, text)
+
+
+def join_letters(text: str) -> str:
+    """Gives letters that were typed with a joiner their own code points."""
+    return _replace(text, _JOINED_LETTERS) if _ZWJ in text else text
+
+
+def has_rivalled_cluster(text: str) -> bool:
+    """Whether plain syllables make a cluster that `normalise` spells another way."""
+    return "ൻറ" in text or ("्" in text and bool(_NASAL_CONJUNCT.search(text)))
 
 
 def _visible(text: str) -> str:
-    return _INVISIBLE.sub("", _replace(text, _JOINED_LETTERS) if _ZWJ in text else text)
+    return _INVISIBLE.sub("", join_letters(text))
 
 
 def _unify_encodings(text: str) -> str:
-    text = _replace(unicodedata.normalize("NFKC", text), _RIVAL_ENCODINGS)
+    text = unicodedata.normalize("NFKC", text)
+    text = _RIVAL_ENCODING.sub(lambda found: _RIVAL_ENCODINGS[found[0]], text)
     return _SIGNS_IN_A_ROW.sub(_tidy_signs, text)
 
 
 def _loosen(text: str) -> str:
-    text = _replace(canonical(text).casefold(), _LOOSE_SPELLINGS)
-    return canonical(_FINAL_VISARGA.sub("", _NASAL_CONJUNCT.sub("ं", text)))
+    text = _replace(canonical(text).casefold().translate(_LOOSE_LETTERS), _LOOSE_SPELLINGS)
+    return _FINAL_VISARGA.sub("", _NASAL_CONJUNCT.sub("ं", text))
 
 
 def _settled(step: Callable[[str], str], text: str) -> str:
@@ -110,7 +120,8 @@ def _settled(step: Callable[[str], str], text: str) -> str:
 
 def _replace(text: str, table: Mapping[str, str]) -> str:
     for old, new in table.items():
-        text = text.replace(old, new)
+        if old in text:
+            text = text.replace(old, new)
     return text
 
 

@@ -1,7 +1,6 @@
 """Cuts text into words."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,12 +10,14 @@ from .spelling import normalise
 # A longer run is cut into pieces, which keeps the cost of any work on one word bounded.
 MAX_WORD_LENGTH = 100
 
+COLON_FOR_VISARGA = r":(?:(?<=दु:|नि:)|(?<=पुन:|अंत:))(?=[क-ह])"  # दु:ख
+
 _RUN = f"[{LETTERS_AND_DIGITS}{MARKS}{INVISIBLE}]{{0,{MAX_WORD_LENGTH - 1}}}"
 _INNER_PUNCTUATION = (
     r"(?<=\d)\.(?=\d)",  # 7.5
     r"(?<=\d),(?=(?:\d\d,){0,4}\d{3}(?!\d))",  # 1,00,000
     r"(?<=[A-Za-z])['’](?=[A-Za-z])",  # don't
-    r"(?:(?<=दु|नि)|(?<=पुन|अंत)):(?=[\u0915-\u0939])",  # दु:ख, with a colon for the visarga
+    COLON_FOR_VISARGA,
 )
 WORD = re.compile(
     f"[{LETTERS_AND_DIGITS}]{_RUN}(?:(?=[.,'’:])(?:{'|'.join(_INNER_PUNCTUATION)}){_RUN}){{0,5}}"
@@ -31,7 +32,7 @@ class Token(NamedTuple):
     end: int
 
 
-_spell = lru_cache(maxsize=1 << 17)(normalise)
+_spell = lru_cache(maxsize=1 << 16)(normalise)
 
 
 def tokens(text: str) -> list[Token]:
@@ -41,7 +42,3 @@ def tokens(text: str) -> list[Token]:
 def words(text: str) -> list[str]:
     """The normalised words, without punctuation."""
     return list(map(_spell, WORD.findall(text)))
-
-
-def word_lists(texts: Iterable[str]) -> list[list[str]]:
-    return list(map(words, texts))
