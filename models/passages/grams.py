@@ -72,7 +72,10 @@ def index_grams(source: Sequence[list[str]], suspect: Sequence[list[str]]) -> Gr
 
 
 class Likenesses(NamedTuple):
-    """Pairs of sentences, each numbered within its document, and the cosine of their grams."""
+    """Pairs of sentences that are alike beyond chance, in the suspect's order, and their cosine.
+
+    Here each document numbers its sentences from 0.
+    """
 
     source: Ints
     suspect: Ints

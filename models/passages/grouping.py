@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from .pieces import Extent, Piece
+from .pieces import LONG_SENTENCE, Extent, Piece
 from .sides import united
 
 # A link's strength is its similarity and the judge's score, mixed in these shares.
@@ -17,8 +17,8 @@ _JUDGE_WEIGHT = 0.25
 _LEAST_STRENGTH = 0.16
 _FULL_SHARED = 20
 # What a run of links needs to be a passage; and to join one that it doesn't directly continue.
-_PASSAGE_EVIDENCE = 0.1
-_JOINING_EVIDENCE = 0.2
+_PASSAGE_EVIDENCE = 0.05
+_JOINING_EVIDENCE = 0.15
 # Each unit of a link's `rival`, up to the greatest, adds this to the strength and evidence needed.
 _RIVAL_STRENGTH = 2.0
 _RIVAL_EVIDENCE = 8
@@ -61,10 +61,13 @@ class _Group:
 
     @property
     def stands(self) -> bool:
-        count = len(self._sentences)
-        needed = _PASSAGE_EVIDENCE + _RIVAL_EVIDENCE * min(self._rivals / count, _GREATEST_RIVAL)
+        if self.has_copy:
+            return True
+        length = min(side.end - side.start for side in (self.source, self.suspect))
+        rival = min(self._rivals / len(self._sentences), _GREATEST_RIVAL)
         # The best link is left out: it may be the one fact that separate reports share.
-        return self.has_copy or self.evidence - self._best >= needed
+        support = self.evidence - self._best
+        return length >= LONG_SENTENCE and support >= _PASSAGE_EVIDENCE + _RIVAL_EVIDENCE * rival
 
     @property
     def is_paragraph(self) -> bool:

@@ -5,16 +5,13 @@ from functools import cache
 from math import sqrt
 from typing import NamedTuple
 
-import numpy as np
-
-from ..measures.overlap import Ints
-from .grams import CHANCE_COSINE, Grams, Likenesses, find_likenesses, index_grams
+from .grams import Grams, Likenesses
 from .sides import Side
 
 _LEAST_SIMILARITY = 0.25
-# The sentences next to a linked pair need less.
-_LEAST_NEIGHBOUR_SIMILARITY = 0.1
 _CHOICES = 3
+# Pairs are followed along their diagonal, and repeated sentences lie on countless diagonals.
+_MOST_TRIES = 9
 # Between choices, one gains this share of the similarity of the pairs before and after it.
 _CONTEXT_WEIGHT = 0.5
 # A sentence may be split into so many, or merged from so many, if each adds this to the similarity.
@@ -23,87 +20,52 @@ _LEAST_GAIN = 0.04
 
 
 class Link(NamedTuple):
-    """Ranges of sentences.
-
-    Attributes:
-        similarity: The cosine of their grams.
-        shared: The weight of the grams that they share.
-        rival: How close both come to other sentences of the other document, beyond chance. It is
-            high where the documents share a topic, and likeness is cheap.
-    """
+    """Ranges of sentences, the cosine of their grams, and the weight of those that they share."""
 
     source: range
     suspect: range
     similarity: float
     shared: float
-    rival: float = 0
 
 
-def find_links(source: Side, suspect: Side, copied: Container[int]) -> list[Link]:
+def find_links(
+    source: Side, suspect: Side, grams: Grams, likenesses: Likenesses, copied: Container[int]
+) -> list[Link]:
     """The links never overlap in the suspect, and leave out its `copied` sentences."""
-    grams = index_grams(source.sentence_words, suspect.sentence_words)
-    likenesses = find_likenesses(grams)
-    pairs = [(i, j) for i, j in likenesses.best(_LEAST_SIMILARITY, _CHOICES) if j not in copied]
+    pairs = likenesses.best(_LEAST_SIMILARITY, _CHOICES)
     if not pairs:
         return []
-    linker = _Linker(source, suspect, grams, copied)
-    links = linker.with_parts(linker.chosen(linker.with_neighbours(pairs)))
-    return _with_rivals(links, likenesses, len(source.spans), len(suspect.spans))
-
-
-def _with_rivals(
-    links: list[Link], likenesses: Likenesses, source_count: int, suspect_count: int
-) -> list[Link]:
-    starts, stops = np.zeros((2, suspect_count), dtype=np.int64)
-    for link in links:
-        for sentence in link.suspect:
-            starts[sentence], stops[sentence] = link.source.start, link.source.stop
-    source, suspect, cosine = likenesses
-    unlinked = (source < starts[suspect]) | (source >= stops[suspect])
-
-    def closest(sentences: Ints, count: int) -> list[float]:
-        best = np.zeros(count)
-        np.maximum.at(best, sentences[unlinked], cosine[unlinked] - CHANCE_COSINE)
-        return list((best + best.mean()).tolist())
-
-    of_source, of_suspect = closest(source, source_count), closest(suspect, suspect_count)
-    # The lesser, since a passage lifted into a foreign text is still like its old neighbours.
-    return [
-        link._replace(
-            rival=min(
-                max(of_source[i] for i in link.source), max(of_suspect[j] for j in link.suspect)
-            )
-        )
-        for link in links
-    ]
+    linker = _Linker(source, suspect, grams, likenesses, copied)
+    return linker.with_parts(linker.chosen(linker.with_neighbours(pairs)))
 
 
 class _Linker:
-    def __init__(self, source: Side, suspect: Side, grams: Grams, copied: Container[int]) -> None:
+    def __init__(
+        self,
+        source: Side,
+        suspect: Side,
+        grams: Grams,
+        likenesses: Likenesses,
+        copied: Container[int],
+    ) -> None:
         self._source, self._suspect, self._copied = source, suspect, copied
+        self._alike = set(zip(likenesses.source.tolist(), likenesses.suspect.tolist(), strict=True))
         self._grams_of = cache(grams.of)
         self._weights: list[float] = grams.weights.tolist()
         self._masses: list[float] = grams.masses.tolist()
         self._offset = grams.source_count
 
     def with_neighbours(self, pairs: list[tuple[int, int]]) -> dict[tuple[int, int], Link]:
+        """The pairs before and after a close one need only be alike beyond chance."""
         links: dict[tuple[int, int], Link] = {}
-        tried = [0] * len(self._suspect.spans)
-        # Sentences are followed along a diagonal, but repeated ones have endless diagonals.
+        tries = [0] * len(self._suspect.spans)
         waiting = list(pairs)
         for i, j in waiting:
-            if (i, j) in links or tried[j] >= 3 * _CHOICES:
+            if (i, j) in links or j in self._copied or tries[j] >= _MOST_TRIES:
                 continue
-            tried[j] += 1
-            link = links[i, j] = self._link(range(i, i + 1), range(j, j + 1))
-            if link.similarity >= _LEAST_NEIGHBOUR_SIMILARITY:
-                waiting += [
-                    (i + step, j + step)
-                    for step in (-1, 1)
-                    if 0 <= i + step < self._offset
-                    and 0 <= j + step < len(tried)
-                    and j + step not in self._copied
-                ]
+            tries[j] += 1
+            links[i, j] = self._link(range(i, i + 1), range(j, j + 1))
+            waiting += filter(self._alike.__contains__, ((i - 1, j - 1), (i + 1, j + 1)))
         return links
 
     def chosen(self, links: dict[tuple[int, int], Link]) -> dict[int, Link]:
@@ -112,11 +74,8 @@ class _Linker:
             context = sum(link.similarity for link in around if link)
             return links[pair].similarity * (1 + _CONTEXT_WEIGHT * context)
 
-        return {
-            j: links[i, j]
-            for i, j in sorted(sorted(links, reverse=True), key=merit)
-            if links[i, j].similarity >= _LEAST_NEIGHBOUR_SIMILARITY and j not in self._copied
-        }
+        # The last one wins: the one with most merit, and of equals the first in the source.
+        return {j: links[i, j] for i, j in sorted(sorted(links, reverse=True), key=merit)}
 
     def with_parts(self, links: dict[int, Link]) -> list[Link]:
         """Widens each link, the closest first, to the other parts of a split or merged sentence."""
@@ -137,14 +96,17 @@ class _Linker:
         least = link.similarity + _LEAST_GAIN
         if not _LEAST_SIMILARITY + _LEAST_GAIN <= least < 1:
             return
-        options = [(wider, link.suspect) for _, wider in _wider(link.source, self._source)]
-        for added, wider in _wider(link.suspect, self._suspect):
-            own = links.get(added)
-            is_free = (
-                not own or own.source.start in link.source or own.similarity < _LEAST_SIMILARITY
-            )
-            if is_free and added not in taken and added not in self._copied:
-                options.append((link.source, wider))
+        options = [
+            (wider, link.suspect)
+            for added, wider in _wider(link.source, self._source)
+            if any((added, j) in self._alike for j in link.suspect)
+        ]
+        options += [
+            (link.source, wider)
+            for added, wider in _wider(link.suspect, self._suspect)
+            if any((i, added) in self._alike for i in link.source)
+            and not (added in taken or added in self._copied or _is_apart(links.get(added), link))
+        ]
         for option in options:
             if (wide := self._link(*option)).similarity >= least:
                 yield wide
@@ -167,6 +129,15 @@ class _Linker:
 
     def _weigh(self, grams: set[int]) -> float:
         return sum(map(self._weights.__getitem__, grams))
+
+
+def _is_apart(neighbour: Link | None, link: Link) -> bool:
+    """Whether the neighbour has a source of its own."""
+    return (
+        neighbour is not None
+        and neighbour.source.start not in link.source
+        and neighbour.similarity >= _LEAST_SIMILARITY
+    )
 
 
 def _wider(sentences: range, side: Side) -> Iterator[tuple[int, range]]:

@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 from rapidfuzz.distance import Indel
 
 from .copies import Copy, copy_spans, find_copies
+from .grams import find_likenesses, index_grams
 from .links import Link, find_links
+from .rivals import find_rivals
 from .settings import UGC_LEAST_WORDS, PassageSettings
 from .sides import Side, is_figures
 
@@ -16,12 +18,15 @@ NEAR_VERBATIM = 0.8
 
 # Names and set phrases make shared runs too, so a copy is evidence by itself only from this length.
 _LONG_COPY = 100
-# A whole sentence needs less.
-_LONG_SENTENCE = 70
+# Whole sentences need less. Two that are shorter still may be a byline or a greeting.
+LONG_SENTENCE = 70
 # A rewrite leaves short runs all over. An independent text on the same topic has few.
 _REWRITE_RUN_SHARE = 0.09
 _REWRITE_RUN_WORDS = 14
-# The part of a sentence that lies outside a copy belongs with it, if it is this short or this alike.
+# Between longer texts, that many runs may be chance.
+_ANSWER_WORDS = 1000
+_ANSWER_SOURCE_WORDS = 5000
+# The part of a sentence that lies outside a copy belongs with it, if it is so short or so alike.
 _SHORT_REST_WORDS = 3
 _ALIKE_REST = 0.5
 
@@ -46,7 +51,7 @@ class Piece(NamedTuple):
         similarity: From 0 to 1, by the characters alone.
         shared: About how many characters the two have in common.
         verbatim: The share of words that are the same and in the same order.
-        rival: As for a `Link`.
+        rival: How far beyond chance a link's sentences resemble others nearby.
     """
 
     source: Extent
@@ -69,23 +74,33 @@ def find_pieces(source: Side, suspect: Side, settings: PassageSettings) -> list[
             copies.append(copy)
         elif not is_figures(suspect.words[copy.suspect.start : copy.suspect.stop]):
             scraps.append(copy)
-    if not _betray_a_rewrite(
+    is_short = len(suspect.words) <= _ANSWER_WORDS and len(source.words) <= _ANSWER_SOURCE_WORDS
+    if not is_short or not _betray_a_rewrite(
         scraps, suspect, len(suspect.words) - sum(copy.words for copy in copies)
     ):
         scraps = []
-    copied = {sentence for copy in copies for sentence in _sentences_inside(copy.suspect, suspect)}
-    links = [
-        link
-        for link in find_links(source, suspect, copied)
-        if _adds_to_copies(link, copies, source, suspect)
-        and not is_figures(_read(link.suspect, suspect)[1])
-    ]
     pieces = [
         *(_from_copy(copy, "copy", source, suspect) for copy in copies),
         *(_from_copy(copy, "scrap", source, suspect) for copy in scraps),
-        *(_from_link(link, source, suspect) for link in links),
+        *_linked(source, suspect, copies),
     ]
     return sorted(pieces, key=lambda piece: piece.suspect)
+
+
+def _linked(source: Side, suspect: Side, copies: Sequence[Copy]) -> list[Piece]:
+    copied = {sentence for copy in copies for sentence in _sentences_inside(copy.suspect, suspect)}
+    grams = index_grams(source.sentence_words, suspect.sentence_words)
+    likenesses = find_likenesses(grams)
+    links = find_links(source, suspect, grams, likenesses, copied)
+    if not links:
+        return []
+    rivals = find_rivals(links, likenesses, len(source.spans), len(suspect.spans))
+    return [
+        _from_link(link, rival, source, suspect)
+        for link, rival in zip(links, rivals, strict=True)
+        if _adds_to_copies(link, copies, source, suspect)
+        and not is_figures(_read(link.suspect, suspect)[1])
+    ]
 
 
 def _is_long(copy: Copy, suspect: Side, settings: PassageSettings) -> bool:
@@ -143,7 +158,7 @@ def _from_copy(copy: Copy, role: Literal["copy", "scrap"], source: Side, suspect
     return Piece(in_source, in_suspect, stretches, role, verbatim, copy.characters, verbatim)
 
 
-def _from_link(link: Link, source: Side, suspect: Side) -> Piece:
+def _from_link(link: Link, rival: float, source: Side, suspect: Side) -> Piece:
     in_source, source_words = _read(link.source, source)
     in_suspect, suspect_words = _read(link.suspect, suspect)
     verbatim = Indel.normalized_similarity(source_words, suspect_words)
@@ -152,11 +167,11 @@ def _from_link(link: Link, source: Side, suspect: Side) -> Piece:
         source=in_source,
         suspect=in_suspect,
         stretches=(source.stretches[in_source.first], suspect.stretches[in_suspect.first]),
-        role="copy" if verbatim >= NEAR_VERBATIM and length >= _LONG_SENTENCE else "link",
+        role="copy" if verbatim >= NEAR_VERBATIM and length >= LONG_SENTENCE else "link",
         similarity=link.similarity,
         shared=link.shared,
         verbatim=verbatim,
-        rival=link.rival,
+        rival=rival,
     )
 
 
