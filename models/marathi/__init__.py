@@ -1,17 +1,19 @@
 """Marathi: roots, and the enconverter from sentences to UNL graphs."""
 
-from .enconverter import Analysis, Link, Word, analyse, enconvert
-from .lexicon import mutual_predicates
+from .deeds import Deeds, roles_swapped
+from .enconverter import Analysis, Link, Word, analyse, enconvert, enconvert_with_deeds
 from .morphology import content_roots, is_devanagari, root
 
 __all__ = [
     "Analysis",
+    "Deeds",
     "Link",
     "Word",
     "analyse",
     "content_roots",
     "enconvert",
+    "enconvert_with_deeds",
     "is_devanagari",
-    "mutual_predicates",
+    "roles_swapped",
     "root",
 ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .lexicon import Reading
-from .units import NOMINAL, VERBAL, Unit
+from .units import NOMINAL, TAKE_AN_OBJECT, VERBAL, Unit
 
 _NO_VERB = Reading("", "AUX", "copula", form="finite")
 # The later clause is the main one: जर ... तर, जेव्हा ... तेव्हा, ... म्हणून.
@@ -21,7 +21,7 @@ class _Clause:
 def attach_clauses(units: list[Unit]) -> list[Unit]:
     """Returns the verbs, inner ones first. A clause without one gets a copula with no word."""
     sentence = _Sentence()
-    subject_follows = _verbs_before_a_subject(units)
+    claims = _subject_claims(units)
     for unit in units:
         if unit.tag == "CONJ":
             sentence.add_conjunction(unit)
@@ -30,7 +30,7 @@ def attach_clauses(units: list[Unit]) -> list[Unit]:
         elif unit.is_finite or unit is units[-1]:
             sentence.close_clause(unit)
         else:
-            sentence.close_inner_clause(unit, unit in subject_follows)
+            sentence.close_inner_clause(unit, claims[unit])
     if sentence.pending and not sentence.give_to_last_verb():
         sentence.close_clause(Unit(-1, "", _NO_VERB, ""))
     _join(sentence.clauses)
@@ -72,8 +72,8 @@ class _Sentence:
         self.clauses.append(_Clause(verb, self._opener))
         self.pending, self._opener, self._awaits_noun = [], "", False
 
-    def close_inner_clause(self, verb: Unit, subject_follows: bool) -> None:
-        start = _clause_start(verb, self.pending, subject_follows)
+    def close_inner_clause(self, verb: Unit, claims: tuple[str, ...]) -> None:
+        start = _clause_start(verb, self.pending, claims)
         verb.arguments = tuple(self.pending[start:])
         self.verbs.append(verb)
         self.pending[start:] = [verb]
@@ -117,24 +117,25 @@ def _modify(verb: Unit, noun: Unit) -> None:
 
 
 def _is_subject(unit: Unit) -> bool:
-    return unit.tag in NOMINAL and unit.case in ("", "erg") and unit.agency > (not unit.case)
+    return unit.case in ("", "erg") and unit.tag in NOMINAL and unit.agency > (not unit.case)
 
 
-def _verbs_before_a_subject(units: list[Unit]) -> set[Unit]:
-    """The verbs after which, within the clause, another subject comes."""
-    found = set()
-    seen = False
+def _subject_claims(units: list[Unit]) -> dict[Unit, tuple[str, ...]]:
+    """For each verb, the cases in which the main verb after it still wants a subject."""
+    claims = {}
+    wanted: tuple[str, ...] = ("", "erg")
     for unit in reversed(units):
         if unit.tag not in VERBAL:
-            seen = seen or (unit.head is None and _is_subject(unit))
+            wanted = () if unit.head is None and _is_subject(unit) else wanted
         elif unit.is_finite:
-            seen = False
-        elif seen:
-            found.add(unit)
-    return found
+            takes_ergative = unit.kind in TAKE_AN_OBJECT and "passive" not in unit.features
+            wanted = ("", "erg") if takes_ergative else ("",)
+        else:
+            claims[unit] = wanted
+    return claims
 
 
-def _clause_start(verb: Unit, pending: list[Unit], subject_follows: bool) -> int:
+def _clause_start(verb: Unit, pending: list[Unit], claims: tuple[str, ...]) -> int:
     """Where the phrases of a non-finite verb start; those before belong to a later verb."""
     participle = verb.form == "participle"
     has_own_subject = verb.tag == "AUX" or ("past" in verb.features and not participle)
@@ -148,10 +149,11 @@ def _clause_start(verb: Unit, pending: list[Unit], subject_follows: bool) -> int
             break
         if _is_subject(phrase):
             if participle:
-                return start - ("past" in verb.features and phrase.case == "erg")
-            if not (subject_follows or (has_own_subject and not phrase.case)):
+                takes_ergative = "past" in verb.features and verb.kind in TAKE_AN_OBJECT
+                return start - (takes_ergative and phrase.case == "erg")
+            if phrase.case in claims and not (has_own_subject and not phrase.case):
                 break
-        elif start == 1 and taken and not subject_follows and _sets_the_scene(phrase):
+        elif start == 1 and taken and claims and _sets_the_scene(phrase):
             break
         start -= 1
     return start

@@ -11,6 +11,7 @@ from ..text.characters import INVISIBLE
 from ..text.tokenising import WORD
 from ..unl import Graph
 from .clauses import attach_clauses
+from .deeds import Deeds, find_deeds
 from .lexicon import Reading
 from .morphology import CACHED_WORDS, read, spell
 from .nodes import attributes, to_graph, to_nodes
@@ -86,6 +87,11 @@ def analyse(text: str) -> Analysis:
 def enconvert(text: str) -> Graph:
     """The graph of `analyse`, without the cost of describing the words."""
     return to_graph(to_nodes(_parse(_units(text))))
+
+
+def enconvert_with_deeds(text: str) -> tuple[Graph, Deeds]:
+    nodes = to_nodes(_parse(_units(text)))
+    return to_graph(nodes), find_deeds(nodes)
 
 
 @lru_cache(CACHED_WORDS)

@@ -58,8 +58,16 @@ def _marked(word: str, tables: Lexicon) -> Reading | None:
         if "short" in marker.features and stem[-1] not in VOWELS and len(marker.root) == 1:
             continue
         if reading := _oblique(stem, tables):
+            if _is_used_as_name(stem, reading, marker):
+                reading = reading._replace(kind="", features=frozenset())
             return add_marker(reading, marker, stem[-1] == "ं")
     return None
+
+
+def _is_used_as_name(stem: str, noun: Reading, marker: Reading) -> bool:
+    """A common noun would have changed its stem: प्रकाशाने is "by light", प्रकाशने by Prakash."""
+    unchanged = stem == noun.root and (stem[-1] == "ा" or stem[-1] not in VOWELS)
+    return unchanged and marker.case in ("erg", "dat") and noun.kind in ("thing", "action")
 
 
 def _oblique(stem: str, tables: Lexicon) -> Reading | None:

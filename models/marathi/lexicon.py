@@ -173,9 +173,3 @@ def read_table(name: str) -> list[list[str]]:
 @cache
 def lexicon() -> Lexicon:
     return Lexicon()
-
-
-@cache
-def mutual_predicates() -> frozenset[str]:
-    """What two parties do to each other alike, so that swapping them changes nothing."""
-    return frozenset(word for (words,) in read_table("mutual.tsv") for word in words.split())

@@ -171,6 +171,8 @@ def _compound_label(unit: Unit, noun: Unit, read: list[Unit]) -> str:
         return "nam" if unit.is_name and noun.kind != "time" else ""
     if after.tag != "NOUN":
         return "mod" if after.tag == "NUM" and unit.kind == noun.kind == "time" else ""
+    if "title" in unit.features and noun.kind == "person" and noun.is_name:
+        return "mod"
     if "measure" in unit.features:
         return "qua"
     if unit.case == "oblique" or "hyphen" in unit.features:
@@ -203,11 +205,13 @@ def _is_common_compound(unit: Unit, after: Unit, then: Unit) -> bool:
     return "pl" not in unit.features and not with_verb
 
 
-def undo_compound(phrases: list[Unit], units: Sequence[Unit]) -> Unit | None:
+def undo_compound(
+    phrases: list[Unit], units: Sequence[Unit], *, titles: bool = False
+) -> Unit | None:
     """Frees a word that was taken for a modifier, for a clause that lacks a nominative."""
     for unit in units:
         head = unit.head
-        if head is not None and head in phrases and _could_stand_alone(unit, head):
+        if head is not None and head in phrases and _could_stand_alone(unit, head, titles):
             for other in units:
                 if other.head is head and other.index < unit.index:
                     other.head = unit
@@ -216,9 +220,11 @@ def undo_compound(phrases: list[Unit], units: Sequence[Unit]) -> Unit | None:
     return None
 
 
-def _could_stand_alone(unit: Unit, head: Unit) -> bool:
+def _could_stand_alone(unit: Unit, head: Unit, titles: bool) -> bool:
     if unit.case or unit.tag not in ("NOUN", "PRON") or unit.kind == "time":
         return False
     if unit.label == "nam":  # गोदान प्रेमचंदांनी लिहिली.
-        return not unit.kind and bool(head.reading.case)
-    return unit.label == "mod" and unit.features.isdisjoint(("title", "hyphen"))
+        return bool(head.reading.case) and (not unit.kind or head.case != "erg")
+    if "title" in unit.features:
+        return unit.label == "mod" and titles and not head.case
+    return unit.label == "mod" and "hyphen" not in unit.features

@@ -5,11 +5,10 @@ from functools import cache
 
 from .lexicon import read_table
 from .phrases import undo_compound
-from .units import LIGHT_VERBS, NOMINAL, Unit
+from .units import LIGHT_VERBS, NOMINAL, TAKE_AN_OBJECT, Unit
 
 _KINDS = ("", "person", "place", "time", "action", "verb")
 _VERB_FORMS = {"converb": "seq", "while": "tim", "imperfect": "man", "infinitive": "pur"}
-_TAKE_AN_OBJECT = frozenset({"transitive", "giving", "speech"})
 # With these the doer is in the dative: मला जावे लागले.
 _DATIVE_MOODS = frozenset({"obligation", "intention"})
 _ERGATIVE_FORMS = frozenset(
@@ -63,7 +62,7 @@ def _assign_copula(copula: Unit, phrases: list[Unit], units: Sequence[Unit]) -> 
     nominatives = [phrase for phrase in phrases if _is_nominative(phrase)]
     qualities = [phrase for phrase in phrases if phrase.tag == "ADJ" and not phrase.case]
     lacking = copula.root and copula.is_finite and (not nominatives or len(phrases) == 1)
-    if lacking and (subject := undo_compound(phrases, units)):
+    if lacking and (subject := undo_compound(phrases, units, titles=True)):
         phrases.insert(0, subject)
         nominatives.insert(0, subject)
     elif copula.inverted and phrases and not qualities:
@@ -118,7 +117,7 @@ def _marked_agent(verb: Unit, phrases: list[Unit]) -> Unit | None:
     passive = "passive" in verb.features or verb.root == "होणे"
     # Only where the verb calls for an ergative is a noun of unknown kind taken for one.
     transitive = (
-        verb.kind in _TAKE_AN_OBJECT and not passive and verb.reading.form in _ERGATIVE_FORMS
+        verb.kind in TAKE_AN_OBJECT and not passive and verb.reading.form in _ERGATIVE_FORMS
     )
     agents = [
         phrase
@@ -126,13 +125,20 @@ def _marked_agent(verb: Unit, phrases: list[Unit]) -> Unit | None:
         if (phrase.case == "erg" and phrase.agency > (not transitive))
         or (phrase.case == "by" and passive and phrase.agency)
     ]
-    return max(agents, key=lambda phrase: phrase.agency) if agents else None
+    agent = max(agents, key=lambda phrase: phrase.agency, default=None)
+    if (
+        agent
+        and agent.agency == 1
+        and any(_is_nominative(p) and p.root in _NO_ERGATIVE for p in phrases)
+    ):
+        return None  # मी बसने प्रवास केला.
+    return agent
 
 
 def _lacks_nominative(
     verb: Unit, agent: Unit | None, nominatives: list[Unit], datives: list[Unit]
 ) -> bool:
-    if verb.kind not in _TAKE_AN_OBJECT or verb.kind == "speech":
+    if verb.kind not in TAKE_AN_OBJECT or verb.kind == "speech":
         return verb.is_finite and not nominatives and not agent
     # A dative may be the object, but not of giving, and a light verb needs its noun as well.
     needs_noun = verb.kind == "giving" or (verb.root in LIGHT_VERBS and not verb.complement)
@@ -155,7 +161,8 @@ def _unmarked_agent(
     if verb.reading.form == "perfect" and verb.kind != "speech":
         # The doer of a transitive perfect would be ergative, but these pronouns don't show it.
         unmarked = [phrase for phrase in nominatives if phrase.root in _NO_ERGATIVE]
-        if unmarked or len(nominatives) == 1 or likeliest.agency < 2:
+        has_object = len(nominatives) > 1 or (bool(datives) and verb.kind == "transitive")
+        if unmarked or not has_object or likeliest.agency < 2:
             return unmarked[0] if unmarked else None
     has_object = len(nominatives) > 1 or reports or bool(datives)
     return likeliest if likeliest.agency > 1 or (has_object and verb.is_finite) else None

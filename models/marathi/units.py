@@ -6,6 +6,7 @@ from .morphology import spell
 NOMINAL = frozenset({"NOUN", "PRON", "NUM"})
 VERBAL = frozenset({"VERB", "AUX"})
 FINITE = frozenset({"finite", "perfect", "subjunctive", "imperative", "prospective", "intent"})
+TAKE_AN_OBJECT = frozenset({"transitive", "giving", "speech"})
 LIGHT_VERBS = frozenset({"करणे", "होणे"})
 
 
@@ -91,4 +92,4 @@ class Unit:
             return 4 if self.tag == "PRON" else 3
         if self.kind == "body":
             return 2
-        return int(self.is_name)
+        return int(self.is_name or "vehicle" in self.features)

@@ -1,14 +1,11 @@
 """Measures on the UNL graphs of Marathi sentences."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 import numpy as np
 
 from ..languages import profile
 from .batch import Measures, SentencePairs
-
-if TYPE_CHECKING:
-    from ..unl import Comparison
 
 EXTENDED = (
     "unl_relations_least",
@@ -23,27 +20,28 @@ EXTENDED = (
 def measure(pairs: SentencePairs) -> Measures:
     if not profile(pairs.language).has_analyser:
         return {}
+    names = ("unl", *EXTENDED) if pairs.extended else ("unl",)
+    rows = np.array(list(_rows(pairs)), np.float64).reshape(-1, len(names))
+    return dict(zip(names, rows.T, strict=True))
+
+
+def _rows(pairs: SentencePairs) -> Iterator[tuple[float, ...]]:
     # Imported here, so that other languages don't pay for loading Marathi.
-    from ..marathi import enconvert
+    from ..marathi import enconvert_with_deeds, roles_swapped
     from ..unl import Comparison, Synonyms
 
     synonyms = pairs.synonyms or Synonyms()
-    graphs = {text: enconvert(text) for text in dict.fromkeys(pairs.texts)}
-    rows = []
+    meanings = {text: enconvert_with_deeds(text) for text in dict.fromkeys(pairs.texts)}
     for source, suspect in zip(pairs.texts[::2], pairs.texts[1::2], strict=True):
-        comparison = Comparison(graphs[source], graphs[suspect], synonyms)
-        rows.append((comparison.similarity(), *(_extended(comparison) if pairs.extended else ())))
-    names = ("unl", *EXTENDED) if pairs.extended else ("unl",)
-    return dict(zip(names, np.array(rows, np.float64).reshape(-1, len(names)).T, strict=True))
-
-
-def _extended(comparison: "Comparison") -> tuple[float, ...]:
-    from ..marathi import mutual_predicates
-    from ..unl import negation_differs, roles_swapped
-
-    return (
-        *sorted(comparison.relations_matched()),
-        *sorted(comparison.words_matched()),
-        roles_swapped(comparison, mutual_predicates()),
-        negation_differs(comparison),
-    )
+        (graph, deeds), (other_graph, other_deeds) = meanings[source], meanings[suspect]
+        comparison = Comparison(graph, other_graph, synonyms)
+        if not pairs.extended:
+            yield (comparison.similarity(),)
+            continue
+        yield (
+            comparison.similarity(),
+            *sorted(comparison.relations_matched()),
+            *sorted(comparison.words_matched()),
+            roles_swapped(deeds, other_deeds, comparison.counterparts),
+            comparison.negation_differs(),
+        )

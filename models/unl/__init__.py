@@ -1,9 +1,8 @@
 """Universal Networking Language: graphs, their notation and their similarity."""
 
-from .differences import negation_differs, roles_swapped
 from .graph import Graph, Node, Relation
 from .notation import format_graph, format_node, format_relation, parse_graph
-from .similarity import Comparison, Match, MatchKind, match_relations, similarity
+from .similarity import Comparison, Match, MatchKind, match_relations, similarity, word_key
 from .synonyms import Synonyms, load_synonyms
 
 __all__ = [
@@ -19,8 +18,7 @@ __all__ = [
     "format_relation",
     "load_synonyms",
     "match_relations",
-    "negation_differs",
     "parse_graph",
-    "roles_swapped",
     "similarity",
+    "word_key",
 ]

@@ -38,7 +38,7 @@ class Comparison:
     """
 
     def __init__(self, first: Graph, second: Graph, synonyms: Synonyms) -> None:
-        self.graphs = (first, second)
+        self._graphs = (first, second)
         self.first, self.second = _triples(first), _triples(second)
         self.first_words = _words(first, self.first)
         self.second_words = _words(second, self.second)
@@ -83,6 +83,24 @@ class Comparison:
         first, second = len(shared.union(self.alike)), len(shared.union(*self.alike.values()))
         return first / (len(self.first_words) or 1), second / (len(self.second_words) or 1)
 
+    def negation_differs(self) -> bool:
+        """Whether a predicate that both graphs have is negated in only one."""
+        first, second = map(_negated, self._graphs)
+        if not (first or second):
+            return False
+        sides = (
+            (
+                word in first,
+                [
+                    other in second
+                    for other in self.counterparts(word)
+                    if other in self.second_words
+                ],
+            )
+            for word in self.first_words
+        )
+        return any(others and negated not in others for negated, others in sides)
+
     def _word_similarity(self) -> float:
         """With no relations to go by, as for one word, words are scored as relations would be."""
         shared = len(self.first_words & self.second_words)
@@ -112,3 +130,8 @@ def _words(graph: Graph, triples: Mapping[Triple, int]) -> set[str]:
     words = {word_key(node.word) for node in graph.lone_nodes}
     words.update([triple[1] for triple in triples], [triple[2] for triple in triples])
     return words
+
+
+def _negated(graph: Graph) -> set[str]:
+    ends = [node for _, head, dependent, _ in graph.relations for node in (head, dependent)]
+    return {word_key(node.word) for node in (*ends, *graph.lone_nodes) if "not" in node.attributes}

@@ -1,0 +1,107 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from paryay.models.errors import ParyayError
+from paryay.models.judges.rule import RuleJudge
+from paryay.models.measures import measure_all, prepare_sentences
+from paryay.models.training.rule import fit_thresholds, format_paper_tables, paper_tables
+from paryay.models.unl import Synonyms, parse_graph, similarity
+
+# The worked example of Srivastava and Govilkar 2020, as printed.
+PAPER_GRAPH = """{unl} mod (WORD (iof> action):01, पर्यावरण(iof> nature):00
+@entry@pred)
+seq (WORD (iof > action) : 01, साजरा(icl> do):02@present) agt
+(सण (iof> event):02@def, साजरा(icl> do):02@present)
+aoj (होळी (icl> event):03@def, सण(iof> event):02@def)
+{/unl}"""
+PAPER_ROOTS = ["होळी सण साजरा करताना पर्यावरण काळजी घ्यावी", "पर्यावरण भान ठेवून होळी सण साजरा"]
+
+
+def test_the_papers_figures_on_its_own_graphs_and_roots():
+    graphs = [parse_graph(PAPER_GRAPH.replace("WORD", word)) for word in ("काळजी", "भान")]
+    unl = similarity(*graphs, Synonyms())
+    # A language with no analyser leaves the paper's roots as they are.
+    measures = measure_all(prepare_sentences(PAPER_ROOTS, "hi")) | {"unl": np.array([unl])}
+    verdicts = RuleJudge().judge(measures)
+    assert round(unl, 4) == 0.5833
+    assert round(verdicts.measures["overall"][0], 4) == 0.7477
+    assert verdicts.labels == ["P"]
+
+
+@pytest.mark.parametrize(
+    ("source", "suspect", "label"),
+    [
+        (
+            "होळीचा सण साजरा करतांना पर्यावरणाची काळजी घ्यावी.",
+            "पर्यावरणाचे भान ठेवून होळीचा सण साजरा करावा.",
+            "P",
+        ),
+        ("पुस्तक हा माणसाचा श्रेष्ठ मित्र आहे", "पुस्तक मनुष्याच्या जवळचा मित्र आहे", "P"),
+        ("होळीच्या वेळी झोळी सद्गुणांनी भरावी", "होळीसाठी वाईट रुढी व प्रथांची मोळी बांधावी.", "NP"),
+        *(
+            (text, text, "P")
+            for text in ("घर", "आणि", "नाही", "१२", "hello", "आज meeting cancel झाली")
+        ),
+        ("घर", "झाड", "NP"),
+    ],
+)
+def test_labels_from_raw_text(source, suspect, label):
+    assert RuleJudge().judge(measure_all(prepare_sentences([source, suspect], "mr"))).labels == [
+        label
+    ]
+
+
+def given(statistical, unl):
+    zeros = np.zeros(len(unl))
+    return {
+        "jaccard": zeros,
+        "cosine": zeros,
+        "char_cosine": np.array(statistical, float),
+        "word_order": zeros + np.nan,
+        "sumo": zeros,
+        "unl": np.array(unl, float),
+    }
+
+
+def test_thresholds_zeros_and_scores():
+    measures = given([1, 0.5, 0.5, 0.4, 1, 0], [1.75, 0.5, 0.4, 0.4, 0, 1])
+    verdicts = RuleJudge().judge(measures)
+    assert verdicts.labels == ["P", "P", "SP", "NP", "NP", "NP"]
+    assert verdicts.scores == pytest.approx([1, 0.5, 0.45, 0.4, 0, 0])
+    assert RuleJudge(semi_paraphrase=None).judge(measures).labels[2] == "NP"
+    assert RuleJudge(unl_weight=0).judge(measures).labels[4] == "P"
+
+
+@pytest.mark.parametrize("semi", [None, 0.7])
+def test_fitting_finds_the_rule_that_made_the_labels(semi):
+    random = np.random.default_rng(0)
+    measures = given(random.random(600), 1.75 * random.random(600))
+    truth = RuleJudge(unl_weight=0.8, paraphrase=1.1, semi_paraphrase=semi)
+    labels = truth.judge(measures).labels
+    fitted = fit_thresholds(measures, labels)
+    assert fitted.judge(measures).labels == labels
+    assert (fitted.unl_weight, fitted.paraphrase) == pytest.approx((0.8, 1.1), abs=0.02)
+    assert RuleJudge.from_json(json.loads(json.dumps(fitted.to_json()))) == fitted
+
+
+@pytest.mark.parametrize(
+    "damage", [{"unl_weight": 2}, {"cosine": "sine"}, {"paraphrase": 9}, {"semi_paraphrase": 0.6}]
+)
+def test_settings_out_of_range_are_refused(damage):
+    with pytest.raises(ValueError, match=r"its|identical"):
+        RuleJudge.from_json(replace(RuleJudge(), **damage).to_json())
+
+
+def test_tables_6_and_7():
+    measures = given([1] * 7, [0.1, 0.2, 0.3, 0.4, 0.5, 0.0, 0.9])
+    rows = paper_tables(measures, ["P"] * 5 + ["SP", "NP"], RuleJudge())
+    unl = next(row for row in rows if row.name == "unl")
+    assert unl.quartiles == pytest.approx((0.1, 0.2, 0.3, 0.4, 0.5))
+    scores = (unl.accuracy, unl.precision, unl.recall, unl.f_measure)
+    assert scores == pytest.approx((4 / 7, 3 / 4, 3 / 5, 2 / 3))
+    assert "unl 0.571 0.750 0.600 0.667" in " ".join(format_paper_tables(rows).split())
+    with pytest.raises(ParyayError, match="there are none"):
+        paper_tables(measures, ["NP"] * 7, RuleJudge())
