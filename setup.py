@@ -12,7 +12,7 @@ EXTRAS = {
     "train": ["scikit-learn>=1.5"],
     "gcp": ["apache-beam[gcp]"],
     "crawl": ["trafilatura>=2.4", "warcio>=1.7"],
-    "documents": ["python-docx>=1.1", "pypdfium2>=4.30", "openpyxl>=3.1"],
+    "documents": ["python-docx>=1.1", "pdf-oxide>=0.3.78,<0.4", "openpyxl>=3.1"],
     "encoder": ["sentence-transformers>=3.0"],
     "serve": ["fastapi>=0.115", "uvicorn>=0.30", "python-multipart>=0.0.18"],
 }

@@ -35,8 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Workers are processes, one a core, so threads inside numpy would only get in their way.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         return _run(list(sys.argv[1:] if argv is None else argv))
     except BrokenPipeError:

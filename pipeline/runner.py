@@ -88,9 +88,22 @@ def _run_on_cluster(build: Build, options: PipelineOptions) -> None:
         except (ValueError, ImportError) as error:
             raise ParyayError(" ".join(str(error).split())) from error
         build(pipeline)
-        result = pipeline.run()
-    if waits and (state := result.wait_until_finish()) not in ("DONE", "DRAINED", None):
-        raise ParyayError(f"the job ended as {state}")
+        with _cluster_errors():
+            result = pipeline.run()
+    with _cluster_errors():
+        if waits and (state := result.wait_until_finish()) not in ("DONE", "DRAINED", None):
+            raise ParyayError(f"the job ended as {state}")
+
+
+@contextlib.contextmanager
+def _cluster_errors() -> Iterator[None]:
+    """A runner reports a whole stack trace, whose last line that isn't a frame names the cause."""
+    try:
+        yield
+    except RuntimeError as error:
+        lines = [line for line in str(error).splitlines() if line[:1].strip()]
+        cause = lines[-1] if lines else type(error).__name__
+        raise ParyayError(f"the job failed: {cause} (the runner's log has more)") from error
 
 
 def _cores() -> int:

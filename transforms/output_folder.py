@@ -39,16 +39,26 @@ class PartialFile:
     def __init__(self, path: str, table: Table, file_format: str) -> None:
         self._receipt = Receipt(table.name, Counter(), path)
         self._count_by = table.count_by
-        self._stream = FileSystems.create(path)
-        self._writer = WRITERS[file_format](self._stream, table)
+        self._folder = FileSystems.split(FileSystems.split(path)[0])[0]
+        try:
+            self._stream = FileSystems.create(path)
+            self._writer = WRITERS[file_format](self._stream, table)
+        except OSError as error:
+            raise _unwritable(self._folder, error) from error
 
     def write(self, row: Row) -> None:
-        self._writer.write(row)
+        try:
+            self._writer.write(row)
+        except OSError as error:
+            raise _unwritable(self._folder, error) from error
         self._receipt.counts[tuple(map(row.__getitem__, self._count_by))] += 1
 
     def close(self) -> Receipt:
-        self._writer.flush()
-        self._stream.close()
+        try:
+            self._writer.flush()
+            self._stream.close()
+        except OSError as error:
+            raise _unwritable(self._folder, error) from error
         return self._receipt
 
 
@@ -68,7 +78,7 @@ class OutputFolder:
                 os.makedirs(self._join(self._hidden))
                 os.rmdir(self._join(self._hidden))
             except OSError as error:
-                raise ParyayError(f"can't write to {self.path}: {error.strerror}") from error
+                raise _unwritable(self.path, error) from error
         if not self.overwrite and self._earlier_files():
             raise ParyayError(
                 f"{self.path} holds earlier results; choose another folder, or pass --overwrite"
@@ -146,3 +156,7 @@ class OutputFolder:
 
     def _join(self, *names: str) -> str:
         return str(FileSystems.join(self.path, *names))
+
+
+def _unwritable(folder: str, error: OSError) -> ParyayError:
+    return ParyayError(f"can't write to {folder}: {error.strerror or error}")

@@ -1,12 +1,14 @@
-"""The script settles the language, and common words do where languages share one."""
+"""The script settles the language, and runs of letters do where languages share one."""
 
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import repeat
 
 from .codes import UNDETERMINED
-from .profile import Profile, profiles
+from .letters import surprise
+from .profile import profiles
 
 # Indian writing borrows English words freely, and English hardly any in an Indic script.
 _LATIN_WEIGHT = 0.3
@@ -14,10 +16,11 @@ _LATIN_WEIGHT = 0.3
 
 def detect_language(words: Sequence[str]) -> str:
     """The best guess from normalised words, however few; "und" for a script with no profile."""
-    candidates = _written_in(_main_script(words)) if words else {}
+    candidates = _written_in(_main_script(words)) if words else []
     if len(candidates) < 2:
         return next(iter(candidates), UNDETERMINED)
-    return max(candidates, key=lambda code: _evidence(candidates[code], words))
+    native = [word for word in words if not word.isascii()]
+    return min(candidates, key=lambda code: sum(map(surprise, native, repeat(code))))
 
 
 def _main_script(words: Sequence[str]) -> str:
@@ -38,14 +41,7 @@ def _script(letter: str) -> str:
 
 
 @cache
-def _written_in(script: str) -> dict[str, Profile]:
+def _written_in(script: str) -> list[str]:
     return {
         code: each for code, each in profiles().items() if script and each.script.upper() == script
     }
-
-
-def _evidence(language: Profile, words: Sequence[str]) -> int:
-    return sum(
-        2 if word in language.common_words else word.endswith(language.common_endings)
-        for word in words
-    )
