@@ -1,0 +1,65 @@
+"""Tells a footer from a wire story: both are sentences that many documents hold.
+
+The documents that hold a wire story are alike as a whole, and those that hold a footer are not.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..text import sentences
+from .arrays import Rows, table
+from .fingerprints import SKETCH_SLOTS
+from .postings import shared_postings
+
+Span = tuple[int, int]
+
+# A sentence is boilerplate in so many different stories of one outlet, or in so many of any.
+_STORIES_OF_AN_OUTLET = 10
+_STORIES = 50
+# Documents are one story if about this share of each is common to them. Outlets that each carry
+# it once are evidence in themselves, so they need less.
+_ONE_STORY = 0.75
+_ONE_SYNDICATED_STORY = 0.6
+# Less boilerplate than this is no evidence of reuse, and hiding it would cut passages in two.
+_LEAST_HIDDEN = 40
+
+# `key` is the document.
+BOILERPLATE = np.dtype([("key", "<u8"), ("sentence", "<u4")])
+
+
+def find_boilerplate(checked: Rows, reference: Rows) -> Rows:
+    """Takes tables of `SENTENCE`. Gives the `BOILERPLATE` in `checked`, some sentences twice."""
+    rows, is_checked, starts, sizes = shared_postings(checked, reference, _STORIES_OF_AN_OUTLET)
+    verdicts = [
+        _is_boilerplate(rows[start : start + size])
+        for start, size in zip(starts.tolist(), sizes.tolist(), strict=True)
+    ]
+    found = rows[np.repeat(np.array(verdicts, bool), sizes) & is_checked]
+    return table(BOILERPLATE, found["document"], sentence=found["sentence"])
+
+
+def boilerplate_spans(text: str, numbers: Iterable[int]) -> tuple[Span, ...]:
+    """Where the sentences with these numbers stand, with neighbours made one span."""
+    chosen = set(numbers)
+    spans: list[Span] = []
+    for number, (start, end) in enumerate(sentences(text) if chosen else ()):
+        if number in chosen:
+            spans.append((spans.pop()[0] if number - 1 in chosen else start, end))
+    return tuple((start, end) for start, end in spans if end - start >= _LEAST_HIDDEN)
+
+
+def _is_boilerplate(holders: Rows) -> bool:
+    holders = holders.take(np.unique(holders["document"], return_index=True)[1])
+    _, by_outlet = np.unique(holders["outlet"], return_counts=True)
+    if by_outlet.max() < _STORIES_OF_AN_OUTLET and len(holders) < _STORIES:
+        return False
+    is_syndicated = 2 * len(by_outlet) > len(holders)
+    return _likeness(holders["sketch"]) < (_ONE_SYNDICATED_STORY if is_syndicated else _ONE_STORY)
+
+
+def _likeness(sketches: Rows) -> float:
+    """How often a document has the most common value of a slot."""
+    values = sketches + np.arange(SKETCH_SLOTS) * 256
+    counts = np.bincount(values.ravel(), minlength=SKETCH_SLOTS * 256).reshape(SKETCH_SLOTS, 256)
+    return float(counts.max(axis=1).mean() / len(sketches))

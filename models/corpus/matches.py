@@ -1,0 +1,100 @@
+"""A candidate pair on its way through the pair pipeline, and the match that it may become."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from ..labelling.preparing import MaskedPair
+from ..output.tables import Row, result_row
+from ..records import Document, Result
+from ..settings import Settings
+from .boilerplate import Span
+from .tables import KNOWN, MEMBER_COLUMNS, UNKNOWN
+
+_NEVER = datetime.max.replace(tzinfo=UTC)
+
+
+class Fetched(NamedTuple):
+    key: int
+    document: Document
+    boilerplate: tuple[Span, ...] = ()
+
+
+class Member(NamedTuple):
+    """A document without its text. `key` tells it from others with the same id."""
+
+    key: int
+    id: str
+    published: datetime | None
+    outlet: str | None
+    url: str | None
+    place: str
+
+    @property
+    def order(self) -> tuple[datetime, str, int]:
+        """The earliest first, and those with no date last."""
+        return self.published or _NEVER, self.id, self.key
+
+    def row(self) -> Row:
+        return {name: getattr(self, name) for name in MEMBER_COLUMNS}
+
+
+@dataclass(frozen=True)
+class Match:
+    """Two documents that share passages. Where the direction is known, `source` is the earlier."""
+
+    source: Member
+    suspect: Member
+    result: Result
+
+    @property
+    def direction(self) -> str:
+        return KNOWN if is_earlier(self.source, self.suspect) else UNKNOWN
+
+    def row(self) -> Row:
+        sides = {"source": self.source, "suspect": self.suspect}
+        return {
+            "source_id": self.source.id,
+            "suspect_id": self.suspect.id,
+            "direction": self.direction,
+            **result_row(self.result),
+            **{f"{side}_{k}": v for side, member in sides.items() for k, v in member.row().items()},
+            "id": f"{self.source.id}~{self.suspect.id}",
+            "place": self.suspect.place,
+        }
+
+
+def is_earlier(one: Member | Document, other: Member | Document) -> bool:
+    return bool(one.published and other.published and one.published < other.published)
+
+
+def is_same_page(one: Document, other: Document) -> bool:
+    """A page that is crawled again has not reused itself."""
+    return one.url is not None and (one.id, one.url) == (other.id, other.url)
+
+
+def oriented(checked: Fetched, other: Fetched) -> tuple[Fetched, Fetched]:
+    """The source and the suspect. The document being checked is suspect, unless it is earlier."""
+    return (checked, other) if is_earlier(checked.document, other.document) else (other, checked)
+
+
+def member(fetched: Fetched) -> Member:
+    return Member(fetched.key, *(getattr(fetched.document, name) for name in MEMBER_COLUMNS))
+
+
+def pair_to_verify(source: Fetched, suspect: Fetched) -> MaskedPair:
+    name = f"{source.key:016x}{suspect.key:016x}"
+    return MaskedPair(
+        source.document.text,
+        suspect.document.text,
+        id=name,
+        language=suspect.document.language or source.document.language,
+        place=suspect.document.place or name,
+        source_ignored=source.boilerplate,
+        suspect_ignored=suspect.boilerplate,
+    )
+
+
+def for_documents(settings: Settings) -> Settings:
+    """A judge's word on two short texts is no evidence in a corpus, where chance pairs abound."""
+    return replace(settings, judge_as="documents") if settings.judge_as == "auto" else settings

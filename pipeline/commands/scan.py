@@ -1,0 +1,135 @@
+"""`paryay scan`"""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, date, datetime
+
+from apache_beam.options.pipeline_options import GoogleCloudOptions, PipelineOptions
+
+from ...models.corpus.tables import MATCHES
+from ...models.errors import ParyayError, import_extra
+from ...transforms.corpus.workspace import Workspace, open_index
+from ...transforms.read import ReadDocuments
+from ..destination import Destination, absolute, destination_from
+from ..flags import add_settings_arguments, settings_from
+from ..inputs import add_read_arguments, read_options, resolve_inputs
+from ..jobs import Summary, add_job_arguments, positive, print_faults, print_labels, run_batch
+from ..runner import is_local, only_builds_graph, pipeline_options
+from ..scan_job import ScanJob
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", metavar="INPUT", nargs="+", help="files, folders or globs")
+    add_job_arguments(parser)
+    group = parser.add_argument_group("what to check against (default: the input itself)")
+    others = group.add_mutually_exclusive_group()
+    others.add_argument(
+        "--against",
+        metavar="INPUT",
+        action="append",
+        help="another collection, and not the input itself; may be repeated",
+    )
+    others.add_argument(
+        "--index", metavar="DIR", help="earlier scans as well; the input is then added to them"
+    )
+    group.add_argument(
+        "--day",
+        metavar="YYYY-MM-DD",
+        type=_day,
+        help="the day under which the index keeps the input (default: today, in UTC)",
+    )
+    group.add_argument(
+        "--keep-days",
+        metavar="N",
+        type=positive,
+        help="delete from the index all but the N days that end with --day",
+    )
+    add_settings_arguments(parser)
+    add_read_arguments(parser, pairs=False)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options = pipeline_options(arguments.beam_flags, arguments.workers)
+    destination = destination_from(arguments, options, MATCHES)
+
+    def read(inputs: Sequence[str]) -> ReadDocuments:
+        files = resolve_inputs(inputs)
+        paths = files if is_local(options) else map(absolute, files)
+        return ReadDocuments(paths, read_options(arguments))
+
+    job = ScanJob(
+        source=read(arguments.inputs),
+        against=read(arguments.against) if arguments.against else None,
+        settings=settings_from(arguments),
+        workspace=_workspace(arguments, destination, options),
+        destination=destination,
+    )
+    try:
+        summary = run_batch(job.build, destination, options)
+    finally:
+        # A cluster's job may outlive an interrupted launcher.
+        if arguments.index and is_local(options):
+            job.workspace.index.tidy(job.workspace.run)
+    if summary is not None:
+        _print_summary(summary, destination)
+    return 0
+
+
+def _workspace(
+    arguments: argparse.Namespace, destination: Destination, options: PipelineOptions
+) -> Workspace:
+    if arguments.index is None:
+        if arguments.day or arguments.keep_days:
+            raise ParyayError("--day and --keep-days need --index")
+        return Workspace(open_index(destination.folder.scratch))
+    if options.view_as(GoogleCloudOptions).template_location:
+        raise ParyayError(
+            "--index is read at launch, so it needs a flex template, not a classic one"
+        )
+    path = absolute(arguments.index)
+    if not arguments.index or path.rstrip("/") == destination.folder.path.rstrip("/"):
+        raise ParyayError("--index needs a folder of its own")
+    if path.startswith("gs://"):
+        import_extra("google.cloud.storage", "gcp")
+    day = arguments.day or datetime.now(UTC).date()
+    workspace = Workspace(open_index(path), day, arguments.keep_days)
+    if only_builds_graph(options):
+        return workspace
+    workspace.index.create()
+    first = workspace.first_day_kept.isoformat()
+    return replace(workspace, earlier=[day for day in workspace.index.days() if day.day >= first])
+
+
+def _print_summary(summary: Summary, destination: Destination) -> None:
+    print_labels(summary["labels"])
+    print_faults(summary, destination)
+    if summary["rejected"] and summary["processed"] == summary["reference"]:
+        raise ParyayError("none of the input's documents could be checked")
+    boilerplate, capped = summary["boilerplate"], summary["capped"]
+    if boilerplate["sentences"]:
+        print(
+            "Boilerplate: {sentences:,} sentences in {documents:,} documents.".format(**boilerplate)
+        )
+    if any(capped.values()):
+        print("Capped: {hot_keys:,} common phrases, {candidates:,} candidates.".format(**capped))
+    if index := summary.get("index"):
+        print(
+            "Index: {added:,} documents added, {expired:,} expired, {documents:,} in all.".format(
+                **index
+            )
+        )
+    print(
+        "Scanned {processed:,} of {read:,} documents. "
+        "Matches: {matches:,}. Stories: {clusters:,}.".format(**summary),
+        f"Results: {destination.where_results()}",
+    )
+
+
+def _day(value: str) -> date:
+    try:
+        return date.fromisoformat(value)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"must be a day such as 2026-01-31, not {value!r}"
+        ) from None
