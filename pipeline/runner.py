@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import logging
 import os
 import re
 import sys
@@ -53,6 +54,7 @@ def pipeline_options(beam_flags: Sequence[str], workers: int | None) -> Pipeline
 
 def run_job(build: Build, options: PipelineOptions) -> None:
     """Builds a pipeline, runs it and waits for its end."""
+    logging.getLogger("apache_beam.runners.common").addFilter(_is_unexpected)
     try:
         if is_local(options):
             _run_here(build, options)
@@ -60,6 +62,12 @@ def run_job(build: Build, options: PipelineOptions) -> None:
             _run_on_cluster(build, options)
     except (ParyayError, OSError) as error:
         raise ParyayError(_STEP_NOTE.sub("", str(error))) from error
+
+
+def _is_unexpected(record: logging.LogRecord) -> bool:
+    """Beam logs a stack trace for every error in a step, also those we report in one line."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, ParyayError | OSError | KeyboardInterrupt)
 
 
 def _run_here(build: Build, options: PipelineOptions) -> None:
