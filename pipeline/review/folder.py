@@ -40,9 +40,13 @@ class Folder:
             raise ParyayError(f"{path} holds no results; give the --output folder of label or scan")
 
     def findings(self) -> Iterator[Finding]:
-        if self.is_scan:
-            return map(_match, read_table(self.path, MATCHES))
-        return map(_pair, read_table(self.path, LABELS))
+        read, table = (_match, MATCHES) if self.is_scan else (_pair, LABELS)
+        try:
+            yield from map(read, read_table(self.path, table))
+        except (KeyError, TypeError, ValueError) as error:
+            raise ParyayError(
+                f"a row of {self.path / table.name}* is damaged: {error!r}"
+            ) from error
 
     def texts(self, wanted: Collection[Key]) -> Iterator[tuple[Key, str]]:
         for row in read_table(self.path, DOCUMENTS):

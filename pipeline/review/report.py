@@ -93,14 +93,15 @@ def _summary_view(summary: View) -> View:
     return {
         "processed": summary.get("processed"),
         "capped": summary.get("capped"),
-        "method": settings.get("method"),
+        "boilerplate": summary.get("boilerplate"),
+        "classes": settings.get("classes"),
         "rules": rules | {"template": bool(rules.get("template"))},
     }
 
 
 def _rejected_view(folder: Folder) -> View:
     reasons: Counter[str] = Counter()
-    listed = []
+    listed: list[View] = []
     for row in read_table(folder.path, REJECTED):
         reasons[row["reason"]] += 1
         if len(listed) < MOST_REJECTED:

@@ -43,16 +43,16 @@ def _lines(result: Result, source: str, suspect: str) -> Iterator[str]:
 
 def _marked(text: str, excerpt: Excerpt, side: str) -> str:
     form, colour = _MARKS[side]
-    parts = []
+    parts: list[str] = []
     position = excerpt.start
     for start, end in excerpt.changed:
-        changed = form.format(_printable(text[max(start, position) : end]))
-        parts += _printable(text[position:start]), _styled(changed, colour)
+        changed = form.format(printable(text[max(start, position) : end]))
+        parts += printable(text[position:start]), _styled(changed, colour)
         position = end
-    return "".join([*parts, _printable(text[position : excerpt.end])]).strip()
+    return "".join([*parts, printable(text[position : excerpt.end])]).strip()
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", _SPACE.sub(" ", text))
 
 

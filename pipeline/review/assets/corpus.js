@@ -88,7 +88,7 @@ function storyCell(story, showMatches) {
       "details",
       { class: "story" },
       html("summary", { class: "line" }, title),
-      html("ol", { class: "note" }, members.map(item)),
+      html("ul", { class: "note" }, members.map(item)),
       size > members.length && html("p", { class: "note" }, `and ${count(size - members.length)} more`),
       button("Show its matches", () => showMatches(new Set(members)), { class: "screen-only" }),
     ),

@@ -47,7 +47,9 @@ function main(data, root) {
 }
 
 function totals({ isScan, summary, total, bins, rejected, stories }) {
-  const names = isScan ? MATCH_LABELS : PAIR_LABELS;
+  const names = { ...(isScan ? MATCH_LABELS : PAIR_LABELS) };
+  // With two classes any reuse is P, so a scan's labels tell nothing.
+  if (summary?.classes === 2) for (const label of isScan ? LABELS : ["SP"]) delete names[label];
   return tiles([
     isScan && summary && [count(summary.processed), "Documents"],
     [count(total), isScan ? "Matches" : "Pairs"],
@@ -59,9 +61,11 @@ function totals({ isScan, summary, total, bins, rejected, stories }) {
 
 function omissions({ summary, total, rows, details }) {
   const detailed = Object.keys(details).length;
+  const capped = summary?.capped?.candidates;
   const listed = rows.length < total ? `lists ${count(rows.length)} of the` : "lists all";
   return [
     !summary && notice("This run is a stream, or has not finished. These are its results so far."),
+    capped > 0 && notice(`To bound its work, the scan did not check ${counted(capped, "weaker candidate pair")}.`),
     detailed < total &&
       notice(
         `To stay small, this page ${listed} ${count(total)} results and holds the evidence for `,
@@ -92,12 +96,14 @@ function tabs(data, rows, results) {
 
 function spreadCard({ bins, isScan, total, models, summary }) {
   const { ugc, min_words: least, skip_quotations: quotations, template } = summary?.rules ?? {};
+  const boilerplate = summary?.boilerplate?.sentences;
   const note = [
     `Judged by ${models.join(", ")}.`,
     ugc && " UGC 2018 rules apply.",
     least > 0 && ` Passages of under ${least} words are left out.`,
     quotations && " Quotations are left out.",
     template && " A template's text is left out.",
+    boilerplate > 0 && ` ${counted(boilerplate, "sentence")} of boilerplate, such as footers, left out.`,
   ];
   const axis = isScan ? "Share of the suspect reused" : "Score (of documents, the share reused)";
   return total > 0 && card("The spread of scores", note, histogram(bins, axis));

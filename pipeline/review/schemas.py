@@ -1,0 +1,65 @@
+"""The requests and answers of the JSON API, from which its OpenAPI description is made."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ...models.records import Result
+
+# A thesis of 100,000 words has about a million characters in Malayalam or Tamil.
+LONGEST_TEXT = 2_000_000
+
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+Name = Annotated[str, Field(max_length=255)]
+Language = Annotated[Name | None, Field(description="An ISO 639-1 code. Detected if absent.")]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class PairRequest(Request):
+    source: Text = Field(description="The original.")
+    suspect: Text = Field(description="The text to check.")
+    language: Language = None
+
+
+class NamedPairRequest(PairRequest):
+    source_name: Name = ""
+    suspect_name: Name = ""
+
+
+class DocumentRequest(Request):
+    text: Text
+    language: Language = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match(Result):
+    """A result whose source is an indexed document, and whose suspect is the checked text."""
+
+    source_id: str
+    source_published: datetime | None
+    source_outlet: str | None
+    source_url: str | None
+
+
+class Matches(BaseModel):
+    shared: float = Field(description="The share of the text that is in any match.")
+    indexed_documents: int
+    warnings: list[str]
+    matches: list[Match] = Field(description="The largest first.")
+
+
+class Extracted(BaseModel):
+    text: str
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class Refusal(BaseModel):
+    detail: str = Field(description="One line that names the cause.")

@@ -1,0 +1,169 @@
+"""The checker: a page, the routes behind it, and a JSON API. It keeps nothing that it is sent."""
+
+import json
+import threading
+from collections.abc import Sequence
+from dataclasses import fields
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, HTTPException, Request, Response, UploadFile
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+from ...models.corpus.checking import Checked, check_document
+from ...models.corpus.index import Index
+from ...models.corpus.matches import for_documents
+from ...models.errors import ParyayError, RecordError
+from ...models.formats import read_text
+from ...models.formats.limits import MAX_RECORD_BYTES
+from ...models.labelling import Labeller
+from ...models.labelling.resources import own_synonyms
+from ...models.languages import language_code
+from ...models.languages.profile import profiles
+from ...models.records import Document, Result
+from ...models.settings import Settings
+from . import schemas
+from .pages import page
+from .views import View, document_view, pair_view, result_view
+
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    413: {"description": f"The request is over {MAX_RECORD_BYTES:,} bytes, or a text is too long."},
+    422: {"description": "Malformed, or a text can't be checked.", "model": schemas.Refusal},
+}
+
+
+class Checker:
+    """Requests take turns: the work holds the interpreter anyway, and memory stays bounded."""
+
+    def __init__(self, settings: Settings, index: Index | None) -> None:
+        self.index = index
+        self._pairs = Labeller(settings)
+        self._documents = Labeller(for_documents(settings))
+        self._synonyms = own_synonyms(settings)
+        self._turn = threading.Lock()
+
+    def compare(self, pair: schemas.PairRequest) -> Result:
+        """Judges two sentences or two documents, as `paryay compare --json` does."""
+        with self._turn:
+            return self._pairs.compare(pair.source, pair.suspect, pair.language)
+
+    def check(self, document: schemas.DocumentRequest) -> schemas.Matches:
+        """Finds the documents of the server's index that share passages with a text."""
+        checked = self._check(document)
+        matches = [
+            schemas.Match(
+                source_id=other.id,
+                source_published=other.published,
+                source_outlet=other.outlet,
+                source_url=other.url,
+                **{field.name: getattr(match.result, field.name) for field in fields(Result)},
+            )
+            for match, other, *_ in checked.findings
+        ]
+        return schemas.Matches(
+            shared=checked.shared,
+            indexed_documents=checked.indexed_documents,
+            warnings=checked.warnings,
+            matches=matches,
+        )
+
+    def extract(self, file: UploadFile) -> schemas.Extracted:
+        """Gives the text of a plain, HTML, Word or PDF file."""
+        with self._turn:
+            return schemas.Extracted(text=read_text(file.filename or "", file.file.read()))
+
+    def pair_view(self, pair: schemas.NamedPairRequest) -> View:
+        sides = Document(pair.source_name, pair.source), Document(pair.suspect_name, pair.suspect)
+        return pair_view(self.compare(pair), *sides, self._synonyms)
+
+    def pair_page(self, pair: schemas.NamedPairRequest) -> HTMLResponse:
+        return HTMLResponse(page("compare", self.pair_view(pair)))
+
+    def matches_view(self, document: schemas.DocumentRequest) -> View:
+        checked = self._check(document)
+        matches = [
+            {
+                "result": result_view(match.result, other.text, document.text, self._synonyms),
+                "source": document_view(other),
+            }
+            for match, other, *_ in checked.findings
+        ]
+        return {
+            "suspect": document_view(Document("", document.text)),
+            "share": checked.shared,
+            "indexed": checked.indexed_documents,
+            "warnings": checked.warnings,
+            "matches": matches,
+        }
+
+    def _check(self, document: schemas.DocumentRequest) -> Checked:
+        if self.index is None:
+            raise HTTPException(404, "this server has no index; start it with --index DIR")
+        language = language_code(document.language) if document.language else None
+        with self._turn:
+            return check_document(
+                Document("", document.text, language), self.index, self._documents
+            )
+
+
+def create_app(settings: Settings, index: Index | None, hosts: Sequence[str]) -> FastAPI:
+    """`hosts` are the names to answer to, or "*" for any."""
+    # FastAPI's own pages of documentation load their scripts from another site.
+    app = FastAPI(title="paryay", version=version("paryay"), docs_url=None, redoc_url=None)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_RECORD_BYTES)
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts)
+    app.add_exception_handler(ParyayError, _refuse_input)
+    app.add_exception_handler(RequestValidationError, _refuse_request)
+    checker = Checker(settings, index)
+    app.include_router(_api(checker))
+    app.include_router(_pages(checker), include_in_schema=False)
+    return app
+
+
+def _api(checker: Checker) -> APIRouter:
+    router = APIRouter()
+    router.post("/api/compare", responses=_REFUSALS)(checker.compare)
+    router.post("/api/check", responses=_REFUSALS)(checker.check)
+    router.post("/api/extract", responses=_REFUSALS)(checker.extract)
+
+    @router.get("/health")
+    async def health() -> schemas.Health:
+        return schemas.Health()
+
+    return router
+
+
+def _pages(checker: Checker) -> APIRouter:
+    """The routes under /view serve the page alone, and change with it."""
+    languages = {code: known.names[0] for code, known in profiles().items()}
+    facts = {"languages": languages, "hasIndex": bool(checker.index), "limit": MAX_RECORD_BYTES}
+    content = page("checker", facts)
+    router = APIRouter()
+    router.get("/")(lambda: HTMLResponse(content))
+    router.post("/view/pair")(checker.pair_view)
+    router.post("/view/page")(checker.pair_page)
+    router.post("/view/matches")(checker.matches_view)
+    return router
+
+
+def _refuse_input(_: Request, error: Exception) -> Response:
+    """Any other error is the server's own: a damaged index, say, or an extra that it lacks."""
+    if not isinstance(error, RecordError):
+        return _refusal(503, str(error))
+    return _refusal(413 if error.reason == "too large" else 422, str(error))
+
+
+def _refuse_request(_: Request, error: Exception) -> Response:
+    """FastAPI's own answer repeats the input, however long or unprintable."""
+    assert isinstance(error, RequestValidationError)
+    fault = error.errors()[0]
+    field = next((part for part in fault["loc"][1:] if isinstance(part, str)), "body")
+    status = 413 if fault["type"] == "string_too_long" else 422
+    return _refusal(status, f"{field[:40]}: {fault['msg']}")
+
+
+def _refusal(status: int, detail: str) -> Response:
+    return Response(json.dumps({"detail": detail}), status, media_type="application/json")

@@ -1,0 +1,133 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from paryay.models.labelling import Labeller
+from paryay.models.output import tables
+from paryay.models.output.writers import WRITERS
+from paryay.models.records import Rejected
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+# Without these, Chromium calls its makers at every start.
+QUIET_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return EXAMPLES
+
+
+@pytest.fixture(scope="session")
+def article_files():
+    return EXAMPLES / "articles/original.txt", EXAMPLES / "articles/rewrite.txt"
+
+
+@pytest.fixture(scope="session")
+def articles(article_files):
+    return [file.read_text("utf-8") for file in article_files]
+
+
+@pytest.fixture
+def write_table(tmp_path):
+    """Writes rows into the folder `tmp_path / "out"`, and returns the folder."""
+
+    def write(table, rows, file_format="jsonl"):
+        folder = tmp_path / "out"
+        folder.mkdir(exist_ok=True)
+        with (folder / f"{table.name}-00000-of-00001.{file_format}").open("wb") as stream:
+            writer = WRITERS[file_format](stream, table)
+            for row in rows:
+                writer.write(row)
+            writer.flush()
+        return folder
+
+    return write
+
+
+@pytest.fixture
+def label_folder(write_table):
+    """The folder that `paryay label` writes, without the seconds that Beam takes."""
+
+    def write(pairs, file_format="jsonl", *, texts=True):
+        outcomes = list(Labeller().label(pairs))
+        rejected = [each for each in outcomes if isinstance(each, Rejected)]
+        results = [tables.result_row(each) for each in outcomes if each not in rejected]
+        write_table(tables.REJECTED, map(tables.rejected_row, rejected))
+        if texts:
+            rows = [row for pair in pairs for row in tables.pair_rows(pair)]
+            write_table(tables.DOCUMENTS, rows, "avro")
+        folder = write_table(tables.LABELS, results, file_format)
+        summary = {"format_version": tables.FORMAT_VERSION, "processed": len(results)}
+        (folder / "summary.json").write_text(json.dumps(summary))
+        return folder
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def page_data():
+    def read(content):
+        return json.loads(re.search(r'id="data">(.*?)</script>', content, re.DOTALL)[1])
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def example_scan(tmp_path_factory):
+    """A real scan of the example corpus: `out` holds its results, and `index` its index."""
+    folder = tmp_path_factory.mktemp("scan")
+    command = [sys.executable, "-m", "paryay.pipeline", "scan", EXAMPLES / "corpus.jsonl"]
+    flags = ["--output", folder / "out", "--index", folder / "index", "--workers", "1"]
+    subprocess.run([*command, *flags], check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert chromium, "these tests need chromium on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on an error in a script, a breach of the page's policy, or a request out."""
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    faults = []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), refuse)
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("console", note)
+    yield page
+    page.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def markup():
+    return (
+        '</script><!--<script><img id="planted" src="data:," onerror="document.title=1">$data &lt;'
+    )

@@ -1,0 +1,73 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.integration
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def address(example_scan):
+    command = [sys.executable, "-m", "paryay.pipeline", "serve", "--port", "0"]
+    with subprocess.Popen(
+        [*command, "--index", example_scan / "index"], stdout=subprocess.PIPE
+    ) as server:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline().decode())[0]
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(autouse=True)
+def _open(page, address):
+    page.goto(address)
+
+
+def test_pasted_markup_stays_text(page, markup):
+    suspect = f"राम आज सुबह अपने घर से बाज़ार की ओर गया {markup}"
+    page.fill("#source", "राम आज सुबह बाज़ार गया")
+    page.fill("#suspect", suspect)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".suspect .text")).to_have_text(suspect)
+    expect(page.locator("#answer")).to_be_focused()
+    assert page.locator("#planted").count() == 0
+
+
+def test_uploads_are_compared_and_saved_as_a_page(page, article_files, articles, tmp_path):
+    for side, file, text in zip(("source", "suspect"), article_files, articles, strict=True):
+        page.get_by_label(f"Open a file as the {side}").set_input_files(file)
+        expect(page.locator(f"#{side}")).to_have_value(text)
+    page.click("#submit")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save as a page").click()
+    shown = page.locator(".comparison").text_content()
+    download.value.save_as(tmp_path / "saved.html")
+    page.goto((tmp_path / "saved.html").as_uri())
+    expect(page.locator("h1")).to_have_text("rewrite.txt against original.txt")
+    expect(page.locator(".comparison")).to_have_text(shown)
+
+
+def test_a_refusal_takes_the_place_of_the_last_answer(page):
+    page.fill("#source", "राम घर गया।")
+    page.fill("#suspect", "राम घर गया।")
+    page.click("#submit")
+    expect(page.locator(".verdict")).to_be_visible()
+    page.fill("#suspect", "...")
+    page.click("#submit")
+    expect(page.get_by_role("alert")).to_contain_text("no words")
+    expect(page.locator(".verdict")).to_have_count(0)
+
+
+def test_checking_against_the_index(page, articles):
+    page.get_by_role("button", name="Check against the index").click()
+    page.fill("#suspect", articles[0])
+    page.click("#submit")
+    expect(page.get_by_role("heading", name="100% of the text is in 3 other")).to_be_visible()
+    page.get_by_role("button", name="pond-2").click()
+    expect(page.locator(".whole .source header")).to_contain_text("Pahar Post")
+    page.fill("#suspect", "आज बाज़ार में आम बहुत महंगे बिके।")
+    page.click("#submit")
+    expect(page.locator("#answer")).to_contain_text("No reuse found")

@@ -1,0 +1,131 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from paryay.models.records import Document, Passage, Result
+from paryay.models.settings import Settings
+from paryay.pipeline.review.evaluation import evaluation_page
+from paryay.pipeline.review.pages import comparison_page
+
+pytestmark = pytest.mark.integration
+
+
+@pytest.fixture
+def show(page, paryay, tmp_path):
+    """Opens the page of two texts, and returns their result."""
+
+    def run(source, suspect):
+        file = tmp_path / "page.html"
+        _, out, _ = paryay("compare", "--text", "--json", "--html", file, "--", source, suspect)
+        page.goto(file.as_uri())
+        return json.loads(out)
+
+    return run
+
+
+def test_marks_cover_the_passages_after_emoji_and_markup(page, show, articles, markup):
+    texts = {"source": f"👩🏽‍💻 𝒜\r\n{articles[0]}", "suspect": f"😀 {markup}\n\n{articles[1]}"}
+    passages = show(*texts.values())["passages"]
+    assert len(passages) >= 2
+    for side, text in texts.items():
+        box = page.locator(f".whole .{side} .text")
+        assert box.text_content() == text
+        assert box.get_attribute("lang") == "hi"
+        marked = box.locator("mark").all_text_contents()
+        assert marked == [passage[f"{side}_text"] for passage in passages]
+    assert "निर्णय" in page.locator(".whole .suspect .changed").all_text_contents()
+    assert page.locator("#planted").count() == 0
+
+
+def test_no_mark_splits_a_cluster_in_any_language(page, show, examples):
+    splits = """(box) => {
+        const clusters = [...new Intl.Segmenter().segment(box.textContent)];
+        const starts = new Set(clusters.map((cluster) => cluster.index));
+        const walker = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
+        const cuts = [];
+        for (let at = 0; walker.nextNode(); at += walker.currentNode.length) cuts.push(at);
+        return cuts.map((at) => starts.has(at));
+    }"""
+    for line in (examples / "pairs.jsonl").read_text("utf-8").splitlines()[::3]:
+        pair = json.loads(line)
+        # A word of over 100 letters is cut into tokens, here in the middle of a conjunct.
+        show(f"{pair['source']} कि{'क्षि' * 30}", f"🇮🇳 {pair['suspect']} कि{'क्षि' * 29}")
+        for box in page.locator(".text").all():
+            on_boundaries = box.evaluate(splits)
+            assert len(on_boundaries) > 2
+            assert all(on_boundaries)
+
+
+def test_the_keyboard_brings_a_passages_counterpart_into_view(page, show, articles):
+    filler = "\n".join(f"Filler line number {at} stands here." for at in range(80))
+    show(articles[0].replace("पिछले साल", f"{filler}\nपिछले साल"), articles[1])
+    source, suspect = (page.locator(f".whole .{side} .tag").last for side in ("source", "suspect"))
+    expect(page.locator(".stepper")).to_contain_text("Copied word for word")
+    expect(source).not_to_be_in_viewport()
+    suspect.focus()
+    page.keyboard.press("Enter")
+    expect(source).to_be_in_viewport()
+    expect(source).to_have_attribute("aria-current", "true")
+    expect(page.locator(".stepper")).to_contain_text("Copied with small changes")
+
+
+def test_passages_that_overlap_in_the_source_can_each_be_chosen(page, tmp_path):
+    source, suspect = (
+        Document("a", "one two three four"),
+        Document("b", "one two three. two three four"),
+    )
+    passages = (
+        Passage(0, 13, 0, 13, "verbatim", 1, "", ""),
+        Passage(4, 18, 15, 29, "verbatim", 1, "", ""),
+    )
+    result = Result("", "en", "P", 1, "model", {}, passages, reused_share=1)
+    (file := tmp_path / "page.html").write_text(
+        comparison_page(result, source, suspect, Settings()), "utf-8"
+    )
+    page.goto(file.as_uri())
+    expect(page.locator(".source mark.selected")).to_have_text(["one", "two three"])
+    page.get_by_label("Next passage").click()
+    expect(page.locator(".source mark.selected")).to_have_text(["two three", "four"])
+
+
+def test_hidden_characters_are_shown(page, show):
+    show("राम घर गया।", "राम घ\u200bर गया।")
+    expect(page.locator(".warning")).to_contain_text("in the suspect: hidden characters")
+    expect(page.locator(".text .hidden-character")).to_have_count(1)
+
+
+def test_marathi_gets_both_graphs(page, show):
+    show("मुलाने आंबा खाल्ला.", "काल आंबा मुलाने खाल्ला.")
+    expect(page.locator(".graph figcaption")).to_contain_text(
+        ["2 of 2 relations", "2 of 3 relations"]
+    )
+    expect(page.locator(".edge.unmatched text")).to_have_text(["tim"])
+
+
+def test_on_a_phone_and_in_print(page, show, articles):
+    page.set_viewport_size({"width": 360, "height": 700})
+    show(articles[0], f"{articles[1]} {'x' * 90}")
+    expect(page.locator(".passages")).to_be_visible()
+    page.get_by_role("button", name="Whole documents").click()
+    expect(page.locator(".passages")).to_be_hidden()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    is_cut = "(box) => box.scrollHeight > box.clientHeight"
+    assert page.locator(".whole .text").first.evaluate(is_cut)
+    page.emulate_media(media="print")
+    expect(page.locator(".passages")).to_be_visible()
+    assert not page.locator(".whole .text").first.evaluate(is_cut)
+
+
+def test_the_evaluation_page(page, tmp_path):
+    judged = [("hi", "P", 0.9), ("hi", "NP", 0.4), ("hi", "NP", 0.2), ("ta", "NP", 0.1)]
+    results = [Result("", *each, "model", {}) for each in judged]
+    (file := tmp_path / "page.html").write_text(
+        evaluation_page(["P", "P", "NP", "NP"], results), "utf-8"
+    )
+    page.goto(file.as_uri())
+    hindi, tamil = page.locator(".card").all()
+    expect(hindi.locator("tbody td")).to_have_text(["1", "1", "0", "1"])
+    expect(hindi).to_contain_text("precision 1.000, recall 0.500")
+    expect(hindi.locator(".curve")).to_have_count(1)
+    expect(tamil).to_contain_text("no curve")

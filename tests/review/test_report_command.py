@@ -1,0 +1,117 @@
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+
+from paryay.models.records import Pair
+from paryay.pipeline.review import report
+from paryay.pipeline.review.evaluation import precision_recall
+
+SAME = Pair("राम घर गया।", "राम घर गया।", "same", place="in:1")
+OTHER = Pair("राम घर गया।", "कल तेज़ बारिश होगी।", "other", place="in:2")
+EMPTY = Pair("राम घर गया।", "...", "empty", place="in:3")
+
+
+@pytest.fixture
+def reported(paryay, page_data):
+    def run(folder, *flags):
+        code, _, err = paryay("report", folder, *flags)
+        assert code == 0, err
+        return page_data((folder / "report.html").read_text("utf-8"))
+
+    return run
+
+
+def suspect_texts(data):
+    return [data["documents"][each["suspect"]]["text"] for each in data["details"].values()]
+
+
+@pytest.mark.parametrize("file_format", ["avro", "jsonl", "csv"])
+def test_every_format_gives_results_texts_and_rejections(label_folder, reported, file_format):
+    data = reported(label_folder([OTHER, EMPTY, SAME], file_format))
+    assert [(row[0], row[-1]) for row in data["rows"]] == [("P", "same"), ("NP", "other")]
+    assert suspect_texts(data) == [SAME.suspect, OTHER.suspect]
+    assert data["rejected"]["reasons"] == [["no words", 1]]
+
+
+def test_pairs_with_one_id_keep_their_own_texts(label_folder, reported):
+    twin = Pair(OTHER.source, OTHER.suspect, SAME.id, place="in:9")
+    assert suspect_texts(reported(label_folder([twin, SAME]))) == [SAME.suspect, OTHER.suspect]
+
+
+def test_texts_that_cannot_be_told_apart_are_not_shown(label_folder, reported):
+    twin = Pair(OTHER.source, OTHER.suspect, SAME.id, place=SAME.place)
+    details = reported(label_folder([SAME, twin]))["details"].values()
+    assert ["suspect" in each for each in details] == [False, False]
+
+
+def test_without_texts_the_passages_are_shown(label_folder, reported, articles):
+    detail = reported(label_folder([Pair(*articles)], texts=False))["details"]["0"]
+    start, end, *_ = detail["result"]["counterparts"][-1]["suspect"]
+    assert detail["suspect"]["text"][start:end].endswith("महिला समूह को दी जाएगी।")
+    assert "Only the passages" in detail["result"]["note"]
+
+
+def test_a_large_run_is_cut_but_counted_whole(label_folder, reported, paryay, monkeypatch):
+    monkeypatch.setattr(report, "MOST_RESULTS", 20)
+    monkeypatch.setattr(report, "EVIDENCE_BYTES", 3000)
+    others = [Pair(OTHER.source, OTHER.suspect, str(at), place=str(at)) for at in range(29)]
+    folder = label_folder([*others, SAME])
+    data = reported(folder)
+    assert (data["total"], len(data["rows"]), sum(data["bins"]["NP"])) == (30, 20, 29)
+    assert suspect_texts(data)[0] == SAME.suspect
+    assert 1 < len(data["details"]) < 10
+    assert "It lists 20 of them" in paryay("report", folder)[1]
+    assert len(reported(folder, "--full")["details"]) == 30
+
+
+def test_one_huge_pair_does_not_crowd_out_the_rest(label_folder, reported, articles, monkeypatch):
+    monkeypatch.setattr(report, "EVIDENCE_BYTES", 2000)
+    data = reported(label_folder([Pair(articles[0], articles[0], "huge"), OTHER]))
+    assert suspect_texts(data) == [OTHER.suspect]
+
+
+def test_the_folder_of_a_stream(reported, tmp_path):
+    folder = shutil.copytree(
+        Path(__file__).parents[1] / "fixtures/stream-v1/results", tmp_path / "s"
+    )
+    data = reported(folder)
+    assert data["summary"] is None
+    assert len(suspect_texts(data)) == data["total"] > 0
+
+
+def test_a_folder_with_no_results_is_an_error(paryay, tmp_path):
+    assert "holds no results" in paryay("report", tmp_path)[2]
+    assert "is not a folder" in paryay("report", tmp_path / "missing")[2]
+
+
+@pytest.mark.parametrize("line", ["{", "{}", "[1]", '{"id": 1}'])
+def test_a_damaged_file_is_an_error(paryay, tmp_path, line):
+    (tmp_path / "labels-0.jsonl").write_text(line)
+    code, _, err = paryay("report", tmp_path)
+    assert code == 2
+    assert "damaged" in err
+
+
+def test_pan_files_stay_in_their_folder_and_apart(label_folder, paryay, articles, tmp_path):
+    pairs = [
+        Pair(*articles, name, place=str(at)) for at, name in enumerate(["../a", "../a", "क" * 300])
+    ]
+    paryay("report", label_folder([*pairs, SAME]), "--pan", tmp_path / "pan")
+    assert len(list(tmp_path.glob("pan/*.xml"))) == len(list(tmp_path.rglob("*.xml"))) == 3
+
+
+@pytest.mark.parametrize("formula", ["=1+1", "+1", "-1", "@A1", " =1", "\t=1", "'=1"])
+def test_a_formula_is_text_in_csv_and_itself_in_the_report(label_folder, reported, formula):
+    folder = label_folder([Pair(SAME.source, SAME.suspect, formula)], "csv")
+    with next(folder.glob("labels*")).open(encoding="utf-8-sig", newline="") as lines:
+        assert next(csv.DictReader(lines))["id"] == f"'{formula}"
+    assert reported(folder)["rows"][0][-1] == formula
+
+
+def test_the_precision_recall_curve_takes_equal_scores_together():
+    curve = precision_recall([True, False, True, False], [0.9, 0.5, 0.5, 0.1])
+    assert curve["points"] == [[0.5, 1, 0.9], [1, 0.6667, 0.5], [1, 0.5, 0.1]]
+    assert curve["average"] == pytest.approx(0.5 + 0.5 * 2 / 3)
+    assert precision_recall([False], [0.5]) is None
