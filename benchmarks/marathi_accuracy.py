@@ -13,6 +13,7 @@ from paryay.models.marathi import analyse
 from paryay.models.text import normalise
 
 CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
+ROLES = {"agt": {"nsubj"}, "obj": {"obj"}, "agt aoj obj cob": {"nsubj", "obj", "compound:lvc"}}
 TREEBANKS = {"UFAL": "ufal-train.conllu", "CMUPAN": "cmupan-dev.conllu"}
 
 
@@ -75,9 +76,9 @@ def count_sentence(text: str, gold: list[GoldWord], counts: Counter, link_tags: 
     true_links = {frozenset(link[1:]) for link in true}
     tally(counts, "links", {frozenset(link[1:]) for link in ours}, true_links)
     tally(counts, "neighbours", set(map(frozenset, pairwise(content))), true_links)
-    for label, relation in (("agt", "nsubj"), ("obj", "obj")):
-        found = {link[1:] for link in ours if link[0] == label}
-        tally(counts, label, found, {link[1:] for link in true if link[0] == relation})
+    for name, relations in ROLES.items():
+        found = {link[1:] for link in ours if link[0] in name.split()}
+        tally(counts, name, found, {link[1:] for link in true if link[0] in relations})
 
 
 def tally(counts: Counter, name: str, found: set, true: set) -> None:
@@ -92,7 +93,7 @@ def score(sentences: list[tuple[str, list[GoldWord]]], link_tags: set[str]) -> d
         count_sentence(text, gold, counts, link_tags)
     scores = {"roots": counts["roots"], "roots, words unchanged": counts["unchanged"]}
     scores = {name: right / counts["words"] for name, right in scores.items()}
-    for name in ("links", "neighbours", "agt", "obj"):
+    for name in ("links", "neighbours", *ROLES):
         right, found, true = (counts[name, part] for part in ("right", "found", "true"))
         scores[f"{name} F1"] = 2 * right / (found + true)
         if name in ("agt", "obj"):

@@ -41,13 +41,14 @@ def _undergoers(nodes: Mapping[Unit, Node]) -> Iterator[tuple[Unit, Unit]]:
     """Each with its predicate. What is done to someone's book is done to them."""
     for unit in nodes:
         link = unit.head if unit.case == "gen" and unit.head else unit
-        if unit.tag in ("NOUN", "PRON") and link.label in _UNDERGOERS and link.head in nodes:
-            yield unit, link.head
+        predicate = link.head if link.label in _UNDERGOERS else None
+        if predicate and predicate in nodes and unit.tag in ("NOUN", "PRON"):
+            yield unit, predicate
 
 
 def _is_mutual(predicate: Unit, undergoer: Unit) -> bool:
-    named = (predicate, predicate.complement, undergoer.head)
-    return any(unit and unit.root in _mutual() for unit in named)
+    named = filter(None, (predicate, predicate.complement, undergoer.head))
+    return not _mutual().isdisjoint([unit.root for unit in named])
 
 
 @cache

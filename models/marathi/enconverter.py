@@ -123,10 +123,9 @@ def _units(text: str) -> list[Unit]:
 
 
 def _is_abbreviation(unit: Unit, gap: str) -> bool:
-    short = len(unit.root) < 3 or (
-        len(unit.root) < 5 and (unit.is_name or "title" in unit.features)
-    )
-    return gap.rstrip(" ") == "." and short and not unit.form and not unit.reading.verb
+    if gap.rstrip(" ") != "." or unit.form or unit.reading.verb:
+        return False
+    return len(unit.root) < (5 if unit.is_name or "title" in unit.features else 3)
 
 
 def _sentences(units: list[Unit]) -> Iterator[list[Unit]]:

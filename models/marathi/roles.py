@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
+from operator import attrgetter
 
+from .compounds import undo_compound
 from .lexicon import read_table
-from .phrases import undo_compound
 from .units import LIGHT_VERBS, NOMINAL, TAKE_AN_OBJECT, Unit
 
+_AGENCY = attrgetter("agency")
 _KINDS = ("", "person", "place", "time", "action", "verb")
 _VERB_FORMS = {"converb": "seq", "while": "tim", "imperfect": "man", "infinitive": "pur"}
 # With these the doer is in the dative: मला जावे लागले.
@@ -24,12 +26,13 @@ def assign_roles(verbs: Sequence[Unit], units: Sequence[Unit]) -> None:
     predicates: dict[Unit, Unit] = {}
     for verb in verbs:
         phrases = [predicates.get(phrase, phrase) for phrase in verb.arguments]
+        verb.arguments = ()  # No cycles, so that units are freed without the collector.
         if verb.tag == "AUX":
             if predicate := _assign_copula(verb, phrases, units):
                 predicates[verb] = predicate
         else:
             _assign_verb(verb, phrases, verb in reporting, units)
-    for unit in units:
+    for unit in units if predicates else ():
         if unit.head in predicates:
             unit.head = predicates[unit.head]
 
@@ -114,25 +117,19 @@ def _assign_verb(verb: Unit, phrases: list[Unit], reports: bool, units: Sequence
 
 def _marked_agent(verb: Unit, phrases: list[Unit]) -> Unit | None:
     """The doer if a marker shows it: the ergative, or कडून in a passive."""
+    marked = [phrase for phrase in phrases if phrase.case in ("erg", "by") and phrase.agency]
+    if not marked:
+        return None
     passive = "passive" in verb.features or verb.root == "होणे"
-    # Only where the verb calls for an ergative is a noun of unknown kind taken for one.
-    transitive = (
-        verb.kind in TAKE_AN_OBJECT and not passive and verb.reading.form in _ERGATIVE_FORMS
-    )
-    agents = [
-        phrase
-        for phrase in phrases
-        if (phrase.case == "erg" and phrase.agency > (not transitive))
-        or (phrase.case == "by" and passive and phrase.agency)
-    ]
-    agent = max(agents, key=lambda phrase: phrase.agency, default=None)
-    if (
-        agent
-        and agent.agency == 1
-        and any(_is_nominative(p) and p.root in _NO_ERGATIVE for p in phrases)
-    ):
-        return None  # मी बसने प्रवास केला.
-    return agent
+    # A noun of unknown kind is the doer only where the verb needs an ergative: not in मी बसने गेलो.
+    ergative = verb.kind in TAKE_AN_OBJECT and not passive and verb.reading.form in _ERGATIVE_FORMS
+    needed = ergative and not _unmarked_pronouns(phrases)
+    agents = [p for p in marked if (passive if p.case == "by" else needed or p.agency > 1)]
+    return max(agents, key=_AGENCY, default=None)
+
+
+def _unmarked_pronouns(phrases: list[Unit]) -> list[Unit]:
+    return [phrase for phrase in phrases if phrase.root in _NO_ERGATIVE and not phrase.case]
 
 
 def _lacks_nominative(
@@ -153,14 +150,14 @@ def _unmarked_agent(
 ) -> Unit | None:
     if "passive" in verb.features or verb.kind in ("unaccusative", "dative"):
         return None
-    likeliest = max(nominatives, key=lambda phrase: phrase.agency, default=None)
+    likeliest = max(nominatives, key=_AGENCY, default=None)
     if datives and verb.features & _DATIVE_MOODS and not (likeliest and likeliest.agency > 3):
         return datives[0]
     if likeliest is None or verb.kind == "intransitive":
         return None if datives and likeliest and _is_felt(verb, [likeliest]) else likeliest
     if verb.reading.form == "perfect" and verb.kind != "speech":
         # The doer of a transitive perfect would be ergative, but these pronouns don't show it.
-        unmarked = [phrase for phrase in nominatives if phrase.root in _NO_ERGATIVE]
+        unmarked = _unmarked_pronouns(nominatives)
         has_object = len(nominatives) > 1 or (bool(datives) and verb.kind == "transitive")
         if unmarked or not has_object or likeliest.agency < 2:
             return unmarked[0] if unmarked else None
@@ -174,8 +171,10 @@ def _assign_objects(verb: Unit, objects: list[Unit], datives: list[Unit], report
     if verb.root in LIGHT_VERBS and verb.complement is None:
         deeds = [phrase for phrase in objects if phrase.tag == "NOUN" and phrase.agency < 2]
         verb.complement = max(reversed(deeds), key=lambda d: d.kind == "action", default=None)
-    if verb.root in ("होणे", "बनणे", "ठरणे") and len(objects) > 1 and verb.complement is None:
+    if len(objects) > 1 and verb.complement is None and verb.root in ("होणे", "बनणे", "ठरणे"):
         objects[-1].label = "gol"
+    if not datives and verb.complement is None:
+        return
     free = [phrase for phrase in objects if phrase is not verb.complement]
     for phrase in datives:
         if verb.kind == "dative" or (verb.kind != "transitive" and _is_felt(verb, objects)):

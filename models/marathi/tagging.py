@@ -12,9 +12,12 @@ _NOT = frozenset({"not"})
 def tag(units: list[Unit]) -> list[Unit]:
     """The words of a sentence that are left once markers and particles are folded in."""
     kept: list[Unit] = []
-    for position, unit in enumerate(units):
+    for position, unit in enumerate(units, 1):
+        if unit.tag == "NOUN" and unit.reading.verb is None:
+            kept.append(unit)
+            continue
         before = kept[-1] if kept and not kept[-1].pause else None
-        after = units[position + 1] if position + 1 < len(units) and not unit.pause else None
+        after = units[position] if position < len(units) and not unit.pause else None
         if (verb := unit.reading.verb) and _is_verb_here(unit, verb, before, after):
             unit.reread(verb)
         elif unit.form and _is_noun_here(unit, before, after):
@@ -41,9 +44,8 @@ def _is_verb_here(unit: Unit, verb: Reading, before: Unit | None, after: Unit | 
 
 def _is_noun_here(unit: Unit, before: Unit | None, after: Unit | None) -> bool:
     """A bare verb stem in the midst of a clause is a noun: पळ काढला."""
-    if unit.tag != "VERB" or not (unit.form == "imperative" or "custom" in unit.features):
-        return False
-    if before is None:
+    bare = unit.form == "imperative" or "custom" in unit.features
+    if not bare or unit.tag != "VERB" or before is None:
         return False
     if "custom" in unit.features and before.is_name and (after or unit.pause == ","):
         return True  # Many surnames have this shape: हेमंत मावळे.
@@ -60,9 +62,8 @@ def _ends_verb_phrase(unit: Unit, verb: Reading, before: Unit, after: Unit | Non
     if verb.form == "imperative" or "custom" in verb.features:
         # A headline may end in a noun of the same shape: दरात वाढ.
         addressed = before.tag in ("PRON", "VERB", "ADV") and not before.is_finite
-        return (
-            addressed or "!" in unit.pause or (verb.form == "imperative" and "pl" in unit.features)
-        )
+        polite = verb.form == "imperative" and "pl" in unit.features  # ठेवा
+        return addressed or polite or "!" in unit.pause
     # So may a name in a list: विजय गोगले, ...
     return not (unit.is_name and before.is_name and (after is not None or unit.pause == ","))
 
@@ -125,23 +126,16 @@ def _settle_postposition(unit: Unit, before: Unit | None) -> bool:
 def _case_given(unit: Unit, before: Unit) -> str:
     """The case that a word gives the one before it, if it is a postposition here."""
     if unit.tag == "POST":
-        return (
-            unit.case
-            if before.tag in NOMINAL or before.tag == "DET" or before.form == "gerund"
-            else ""
-        )
+        takes_case = before.tag in NOMINAL or before.tag == "DET" or before.form == "gerund"
+        return unit.case if takes_case else ""
     tables = lexicon()
-    if unit.typed in tables.place_cases:
+    if unit.root in tables.place_cases:
         is_place = before.is_bare_noun and (before.kind == "place" or before.is_name)
-        return tables.place_cases[unit.typed] if is_place else ""
+        return tables.place_cases[unit.root] if is_place else ""
     if unit.tag == "ADV" and unit.root in tables.markers:
         governed = before.case == "gen" and "direct" not in before.features
-        if (
-            governed
-            or before.case == "oblique"
-            or before.tag == "DET"
-            or (before.is_bare_noun and not before.kind)
-        ):
+        foreign = before.is_bare_noun and not before.kind
+        if governed or foreign or before.case == "oblique" or before.tag == "DET":
             return tables.markers[unit.root].case
     return ""
 

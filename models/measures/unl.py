@@ -1,11 +1,15 @@
 """Measures on the UNL graphs of Marathi sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import TypeVar
 
 import numpy as np
 
 from ..languages import profile
 from .batch import Measures, SentencePairs
+
+Meaning = TypeVar("Meaning")
 
 EXTENDED = (
     "unl_relations_least",
@@ -21,23 +25,29 @@ def measure(pairs: SentencePairs) -> Measures:
     if not profile(pairs.language).has_analyser:
         return {}
     names = ("unl", *EXTENDED) if pairs.extended else ("unl",)
-    rows = np.array(list(_rows(pairs)), np.float64).reshape(-1, len(names))
-    return dict(zip(names, rows.T, strict=True))
+    rows = np.array(list((_extended if pairs.extended else _similarities)(pairs)), np.float64)
+    return dict(zip(names, rows.reshape(-1, len(names)).T, strict=True))
 
 
-def _rows(pairs: SentencePairs) -> Iterator[tuple[float, ...]]:
-    # Imported here, so that other languages don't pay for loading Marathi.
+# Both import late, so that other languages don't pay for loading Marathi.
+
+
+def _similarities(pairs: SentencePairs) -> Iterator[tuple[float, ...]]:
+    from ..marathi import enconvert
+    from ..unl import Synonyms, similarity
+
+    synonyms = pairs.synonyms or Synonyms()
+    for source, suspect in _analysed(pairs, enconvert):
+        yield (similarity(source, suspect, synonyms),)
+
+
+def _extended(pairs: SentencePairs) -> Iterator[tuple[float, ...]]:
     from ..marathi import enconvert_with_deeds, roles_swapped
     from ..unl import Comparison, Synonyms
 
     synonyms = pairs.synonyms or Synonyms()
-    meanings = {text: enconvert_with_deeds(text) for text in dict.fromkeys(pairs.texts)}
-    for source, suspect in zip(pairs.texts[::2], pairs.texts[1::2], strict=True):
-        (graph, deeds), (other_graph, other_deeds) = meanings[source], meanings[suspect]
+    for (graph, deeds), (other_graph, other_deeds) in _analysed(pairs, enconvert_with_deeds):
         comparison = Comparison(graph, other_graph, synonyms)
-        if not pairs.extended:
-            yield (comparison.similarity(),)
-            continue
         yield (
             comparison.similarity(),
             *sorted(comparison.relations_matched()),
@@ -45,3 +55,11 @@ def _rows(pairs: SentencePairs) -> Iterator[tuple[float, ...]]:
             roles_swapped(deeds, other_deeds, comparison.counterparts),
             comparison.negation_differs(),
         )
+
+
+def _analysed(
+    pairs: SentencePairs, analyse: Callable[[str], Meaning]
+) -> Iterator[tuple[Meaning, Meaning]]:
+    """A sentence that stands in many pairs, as those of documents do, is analysed once."""
+    meanings = list(map(cache(analyse), pairs.texts))
+    return zip(meanings[::2], meanings[1::2], strict=True)
