@@ -34,6 +34,7 @@ class Candidates:
     Attributes:
         rows: For each piece, the number of its sentence pair. Pieces with the same texts share one.
         suspect_length: In characters other than white space.
+        excluded_length: How many of those the settings leave out.
     """
 
     pieces: tuple[Piece, ...]
@@ -41,6 +42,7 @@ class Candidates:
     source: Excerpts
     suspect: Excerpts
     suspect_length: int
+    excluded_length: int
 
 
 def find_candidates(
@@ -63,7 +65,9 @@ def find_candidates(
     found = find_pieces(source_side, suspect_side, settings)
     # What makes no passage even if the judge is sure of every pair is not worth its time.
     groups = group_pieces(found, [1.0] * len(found), length)
-    pieces = [member.piece for group in groups for member in group]
+    hopeful = {member.number for group in groups for member in group}
+    # A scrap gives way to a good link, and is needed again if the judge finds the link poor.
+    pieces = [each for at, each in enumerate(found) if at in hopeful or each.role == "scrap"]
     pairs: dict[tuple[str, str], int] = {}
     rows = [
         pairs.setdefault(_sentence_pair(piece, source_side, suspect_side), len(pairs))
@@ -75,6 +79,7 @@ def find_candidates(
         source=_excerpts(source, (piece.source for piece in pieces)),
         suspect=_excerpts(suspect, (piece.suspect for piece in pieces)),
         suspect_length=length,
+        excluded_length=sum(visible_length(suspect[start:end]) for start, end in united(excluded)),
     )
     return candidates, [text for pair in pairs for text in pair]
 

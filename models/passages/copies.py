@@ -11,8 +11,11 @@ RUN_WORDS = 5
 _MOST_PLACES = 8
 # Runs that are at most so many words apart, in both documents, are one copy with an edit in it.
 _LONGEST_EDIT = 4
-# So few words across a sentence's end match by chance, as "है।" does before any Hindi copy.
+# A word or two across a sentence's end may match by chance, as "है।" does before any Hindi copy,
+# if they are as short as this or as frequent in the two documents.
 _CHANCE_WORDS = 2
+_CHANCE_LENGTH = 4
+_CHANCE_COUNT = 4
 
 
 class Copy(NamedTuple):
@@ -39,7 +42,7 @@ def shared_runs(source: Side, suspect: Side) -> Iterator[Copy]:
             continue
         lengths = {at: _length(source, at, suspect, start) for at in places[seed][:_MOST_PLACES]}
         place = max(lengths, key=lengths.__getitem__)
-        run = _without_scraps(source, place, suspect, start, lengths[place])
+        run = _without_chance_ends(source, place, suspect, start, lengths[place])
         if run.words >= size:
             done = run.suspect.stop
             yield run
@@ -88,13 +91,21 @@ def _length(source: Side, place: int, suspect: Side, start: int) -> int:
     return length
 
 
-def _without_scraps(source: Side, place: int, suspect: Side, start: int, length: int) -> Copy:
+def _without_chance_ends(source: Side, place: int, suspect: Side, start: int, length: int) -> Copy:
     def is_edge(offset: int) -> bool:
         return source.starts_sentence(place + offset) and suspect.starts_sentence(start + offset)
 
-    scraps = range(min(_CHANCE_WORDS + 1, (length + 1) // 2))
-    first = next(filter(is_edge, scraps), 0)
-    end = next(filter(is_edge, (length - scrap for scrap in scraps)), length)
+    def is_chance(first: int, end: int) -> bool:
+        return all(
+            len(word) <= _CHANCE_LENGTH
+            or source.counts[word] + suspect.counts[word] >= _CHANCE_COUNT
+            for word in source.words[place + first : place + end]
+        )
+
+    sizes = range(min(_CHANCE_WORDS + 1, (length + 1) // 2))
+    first = next((size for size in sizes if is_edge(size) and is_chance(0, size)), 0)
+    ends = (length - size for size in sizes)
+    end = next((end for end in ends if is_edge(end) and is_chance(end, length)), length)
     words = suspect.words[start + first : start + end]
     return Copy(
         range(place + first, place + end),

@@ -26,9 +26,8 @@ _REWRITE_RUN_WORDS = 14
 # Between longer texts, that many runs may be chance.
 _ANSWER_WORDS = 1000
 _ANSWER_SOURCE_WORDS = 5000
-# The part of a sentence that lies outside a copy belongs with it, if it is so short or so alike.
-_SHORT_REST_WORDS = 3
-_ALIKE_REST = 0.5
+# The part of a sentence that lies outside a copy belongs with it, if it is one word or so alike.
+_ALIKE_REST = 0.55
 
 
 class Extent(NamedTuple):
@@ -75,9 +74,8 @@ def find_pieces(source: Side, suspect: Side, settings: PassageSettings) -> list[
         elif not is_figures(suspect.words[copy.suspect.start : copy.suspect.stop]):
             scraps.append(copy)
     is_short = len(suspect.words) <= _ANSWER_WORDS and len(source.words) <= _ANSWER_SOURCE_WORDS
-    if not is_short or not _betray_a_rewrite(
-        scraps, suspect, len(suspect.words) - sum(copy.words for copy in copies)
-    ):
+    other_words = len(suspect.words) - sum(copy.words for copy in copies)
+    if not (is_short and _betray_a_rewrite(scraps, other_words)):
         scraps = []
     pieces = [
         *(_from_copy(copy, "copy", source, suspect) for copy in copies),
@@ -111,10 +109,9 @@ def _is_long(copy: Copy, suspect: Side, settings: PassageSettings) -> bool:
     )
 
 
-def _betray_a_rewrite(scraps: Sequence[Copy], suspect: Side, other_words: int) -> bool:
-    sentences = {suspect.sentence_of(scrap.suspect.start) for scrap in scraps}
+def _betray_a_rewrite(scraps: Sequence[Copy], other_words: int) -> bool:
     words = sum(scrap.words for scrap in scraps)
-    return len(sentences) > 1 and words >= max(_REWRITE_RUN_WORDS, _REWRITE_RUN_SHARE * other_words)
+    return words >= max(_REWRITE_RUN_WORDS, _REWRITE_RUN_SHARE * other_words)
 
 
 def _sentences_inside(words: range, side: Side) -> range:
@@ -133,12 +130,17 @@ def _adds_to_copies(link: Link, copies: Sequence[Copy], source: Side, suspect: S
     inside = copies[first:end]
     if not inside:
         return True
+    if any(
+        copy.source.stop <= source_words.start or copy.source.start >= source_words.stop
+        for copy in inside
+    ):
+        return False
     source_rest = _rest(source, source_words, [copy.source for copy in inside])
     suspect_rest = _rest(suspect, suspect_words, [copy.suspect for copy in inside])
-    if not source_rest or not suspect_rest or len(source_rest) == len(source_words):
+    if not source_rest or not suspect_rest:
         return False
     return (
-        max(len(source_rest), len(suspect_rest)) <= _SHORT_REST_WORDS
+        max(len(source_rest), len(suspect_rest)) == 1
         or Indel.normalized_similarity(" ".join(source_rest), " ".join(suspect_rest)) >= _ALIKE_REST
     )
 

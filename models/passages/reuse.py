@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 PARAPHRASE_SHARE = 0.5
 # Levels 0, 1 and 2 reach up to these shares, inclusive.
 UGC_LEVELS = (0.1, 0.4, 0.6)
+_NOTABLE_EXCLUDED_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Reuse:
     reused_share: float
     level: int | None
     measures: Mapping[str, float | None]
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[str, ...]
 
 
 def find_reuse(
@@ -67,7 +68,16 @@ def find_reuse(
         reused_share=share,
         level=bisect_left(UGC_LEVELS, share) if settings.ugc else None,
         measures=_mean_measures(members, candidates.rows, {**measures, **verdicts.measures}),
+        warnings=_warnings(candidates),
     )
+
+
+def _warnings(candidates: Candidates) -> tuple[str, ...]:
+    """Quotation marks around a whole essay must not pass for a clean result."""
+    share = candidates.excluded_length / max(1, candidates.suspect_length)
+    if share < _NOTABLE_EXCLUDED_SHARE:
+        return ()
+    return (f"suspect: {share:.0%} of it is quotation or template, and was not checked",)
 
 
 def _passage(group: Sequence[Judged], candidates: Candidates) -> tuple[Passage, int]:

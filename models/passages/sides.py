@@ -1,8 +1,10 @@
 """One document of a pair, cut into sentences and words."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, chain
 
 from ..text import sentences, tokens, word_lists
@@ -30,6 +32,10 @@ class Side:
     sentence_words: list[list[str]]
     words: list[str]
     first_words: list[int]
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(self.words)
 
     def sentence_of(self, word: int) -> int:
         return bisect_right(self.first_words, word) - 1
