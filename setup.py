@@ -14,7 +14,7 @@ EXTRAS = {
     "crawl": ["trafilatura>=2.4", "warcio>=1.7"],
     "documents": ["python-docx>=1.1", "pdf-oxide>=0.3.78,<0.4", "openpyxl>=3.1"],
     "encoder": ["sentence-transformers>=3.0"],
-    "serve": ["fastapi>=0.115", "uvicorn>=0.30", "python-multipart>=0.0.18"],
+    "serve": ["fastapi>=0.168", "starlette>=1.11", "uvicorn>=0.30", "python-multipart>=0.0.18"],
 }
 EXTRAS["dev"] = [
     *(package for extra in ("train", "crawl", "documents", "serve") for package in EXTRAS[extra]),

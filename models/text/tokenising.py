@@ -10,7 +10,7 @@ from .spelling import normalise
 # A longer run is cut into pieces, which keeps the cost of any work on one word bounded.
 MAX_WORD_LENGTH = 100
 
-COLON_FOR_VISARGA = r":(?:(?<=दु:|नि:)|(?<=पुन:|अंत:))(?=[क-ह])"  # दु:ख
+COLON_FOR_VISARGA = r":(?:(?<=दु:|नि:)|(?<=पुन:|अंत:)|(?<=स्वत:))(?=[क-ह])"  # दु:ख
 
 _RUN = f"[{LETTERS_AND_DIGITS}{MARKS}{INVISIBLE}]{{0,{MAX_WORD_LENGTH - 1}}}"
 _INNER_PUNCTUATION = (

@@ -21,7 +21,7 @@ SAME = {
     "candra a": (f"अ{ZWJ}\u0945प", "ॲप"),
     "nasal typed before its vowel": ("म\u0902\u0947", "में"),
     "sign typed twice": ("क\u0947\u0947", "के"),
-    "colon for visarga": ("दु:ख अत: पुन:", "दुःख अतः पुनः"),
+    "colon for visarga": ("दु:ख अत: पुन: स्वत:ला", "दुःख अतः पुनः स्वतःला"),
     "Gurmukhi nukta": ("\u0a36ਹਿਰ", "ਸ\u0a3cਹਿਰ"),
     "tippi or bindi": ("ਮੂੰਹ", "ਮੂਂਹ"),
     "Gurmukhi carriers": ("ਅ\u0a3eਮ ੲ\u0a3fਹ ੳ\u0a41ਹ", "ਆਮ ਇਹ ਉਹ"),
