@@ -75,7 +75,7 @@ def find_pieces(source: Side, suspect: Side, settings: PassageSettings) -> list[
             scraps.append(copy)
     is_short = len(suspect.words) <= _ANSWER_WORDS and len(source.words) <= _ANSWER_SOURCE_WORDS
     other_words = len(suspect.words) - sum(copy.words for copy in copies)
-    if not (is_short and _betray_a_rewrite(scraps, other_words)):
+    if not (is_short and _betray_a_rewrite(scraps, source, other_words)):
         scraps = []
     pieces = [
         *(_from_copy(copy, "copy", source, suspect) for copy in copies),
@@ -109,9 +109,12 @@ def _is_long(copy: Copy, suspect: Side, settings: PassageSettings) -> bool:
     )
 
 
-def _betray_a_rewrite(scraps: Sequence[Copy], other_words: int) -> bool:
-    words = sum(scrap.words for scrap in scraps)
-    return words >= max(_REWRITE_RUN_WORDS, _REWRITE_RUN_SHARE * other_words)
+def _betray_a_rewrite(scraps: Sequence[Copy], source: Side, other_words: int) -> bool:
+    needed = max(_REWRITE_RUN_WORDS, _REWRITE_RUN_SHARE * other_words)
+    # The runs of one reworded sentence may be the one fact that separate reports share.
+    is_spread = len({source.sentence_of(scrap.source.start) for scrap in scraps}) > 1
+    lengths = [scrap.words for scrap in scraps]
+    return (sum(lengths) if is_spread else max(lengths, default=0)) >= needed
 
 
 def _sentences_inside(words: range, side: Side) -> range:
