@@ -28,10 +28,10 @@ PATIENCE_SECONDS = 420
 
 
 class Drill:
-    def __init__(self, flink: Flink, broker: str, output: Path) -> None:
+    def __init__(self, flink: Flink, producer: Producer, output: Path) -> None:
         self.flink = flink
         self.output = output
-        self.producer = Producer({"bootstrap.servers": broker})
+        self.producer = producer
         self.examples = itertools.cycle(map(json.loads, EXAMPLES.read_bytes().splitlines()))
         self.sent = 0
 
@@ -115,8 +115,9 @@ def main() -> int:
         tempfile.TemporaryDirectory(prefix="paryay-drill-") as folder,
         kafka_broker(Path(folder)) as broker,
         flink_cluster(Path(folder)) as flink,
+        Producer({"bootstrap.servers": broker}) as producer,
     ):
-        drill = Drill(flink, broker, Path(folder, "results"))
+        drill = Drill(flink, producer, Path(folder, "results"))
         drill.send_up_to(1)  # makes the topic
         with labelling(flink, broker, drill.output) as job:
             counts = run(drill, job, arguments.pairs, arguments.rate)

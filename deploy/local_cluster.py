@@ -106,6 +106,7 @@ class Flink(contextlib.ExitStack):
             f"--flink_master={self.address}",
             f"--flink_job_server_jar={self.jar}",
             f"--parallelism={slots}",
+            "--job_server_jvm_properties=-XX:TieredStopAtLevel=1",
         ]
         settings = {
             "jobmanager.rpc.address": HOST,

@@ -66,9 +66,15 @@ def prepare_for_cluster(options: PipelineOptions) -> Iterator[None]:
         _prepare_flink(options)
     with tempfile.TemporaryDirectory(prefix="paryay-") as folder:
         if _workers_lack_package(options):
+            logging.getLogger("apache_beam.runners.portability.stager").addFilter(_is_not_our_wheel)
             setup = options.view_as(SetupOptions)
             setup.extra_packages = [*(setup.extra_packages or []), str(pack_wheel(Path(folder)))]
         yield
+
+
+def _is_not_our_wheel(record: logging.LogRecord) -> bool:
+    """Beam warns that any wheel may not suit the workers' platform. Ours is pure Python."""
+    return not ("paryay-" in (text := record.getMessage()) and "binary-compatible" in text)
 
 
 def _prepare_flink(options: PipelineOptions) -> None:

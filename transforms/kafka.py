@@ -68,7 +68,8 @@ def _flink_expansion_service(options: PipelineOptions) -> SubprocessServer:
             "Kafka needs --runner=DataflowRunner, or --runner=FlinkRunner with the"
             " --flink_job_server_jar that `python deploy/local_cluster.py --build` makes"
         )
-    command = [JavaHelper.get_java(), "-cp", jar, _EXPANSION_CLASS, "{{PORT}}"]
+    java = [JavaHelper.get_java(), "-XX:TieredStopAtLevel=1"]  # it lives for one request
+    command = [*java, "-cp", jar, _EXPANSION_CLASS, "{{PORT}}"]
     return SubprocessServer(ExpansionAndArtifactRetrievalStub, command)
 
 

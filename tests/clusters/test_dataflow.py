@@ -12,6 +12,8 @@ pytestmark = pytest.mark.integration
 CHECKOUT = Path(__file__).parents[2]
 TEMPLATE = CHECKOUT / "deploy" / "dataflow"
 PAIRS = CHECKOUT / "examples" / "pairs.jsonl"
+STREAM = "pubsub://projects/test-project/subscriptions/pairs"
+TABLE = "test-project:news.labels"
 DRY_RUN = [
     "--runner=DataflowRunner",
     "--project=test-project",
@@ -35,7 +37,8 @@ def jobs(monkeypatch):
 
 
 def steps(job):
-    return " ".join(step.unique_name for step in job.proto_pipeline.components.transforms.values())
+    transforms = job.proto_pipeline.components.transforms.values()
+    return " ".join(f"{step.unique_name} {step.spec.urn}" for step in transforms)
 
 
 def is_streaming(job):
@@ -60,9 +63,20 @@ def test_a_batch_graph_builds(paryay, jobs, tmp_path, command, source):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_streaming_graph_builds(paryay, jobs, tmp_path):
+    code, _, error = paryay("label", STREAM, "--output", tmp_path, f"--bigquery={TABLE}", *DRY_RUN)
+    assert code == 0, error
+    [job] = jobs
+    assert is_streaming(job)
+    for step in ("beam:transform:pubsub_read:v1", "CoGroupByKey", "Insert[labels]"):
+        assert step in steps(job)
+    assert ships_the_package(job)
+
+
 def test_the_template_passes_on_each_of_its_parameters(jobs, monkeypatch, tmp_path):
     given = {
         "input": f"{PAIRS} {PAIRS.with_name('pairs.json*')}",
+        "bigquery": TABLE,
         "output": tmp_path,
         "method": "paper",
         "classes": "2",
@@ -70,7 +84,7 @@ def test_the_template_passes_on_each_of_its_parameters(jobs, monkeypatch, tmp_pa
         "sdk_container_image": "paryay:test",
     }
     metadata = json.loads((TEMPLATE / "metadata.json").read_bytes())
-    assert {parameter["name"] for parameter in metadata["parameters"]} >= set(given)
+    assert {parameter["name"] for parameter in metadata["parameters"]} == set(given)
     flags = [f"--{name}={value}" for name, value in given.items()]
     monkeypatch.setattr(sys, "argv", ["launch.py", *flags, *DRY_RUN])
     with pytest.raises(SystemExit, match=r"^0$"):
