@@ -37,9 +37,10 @@ def main() -> None:
     }
     length = sum(len(words(sentence)) for sentence in sentences) / len(sentences)
     print(f"{len(sentences):,} sentences of {length:.1f} words\n")
-    print("| from raw text to | sentences a second |\n| --- | --- |")
+    print("| from raw text to | sentences a second | words a second |\n| --- | --- | --- |")
     for name, taken in runs.items():
-        print(f"| {name} | {len(sentences) / taken:,.0f} |")
+        rate = len(sentences) / taken
+        print(f"| {name} | {rate:,.0f} | {rate * length:,.0f} |")
 
 
 if __name__ == "__main__":

@@ -59,6 +59,8 @@ def _ends_verb_phrase(unit: Unit, verb: Reading, before: Unit, after: Unit | Non
         return verb.form == "infinitive" and after.root in ("शकणे", "लागणे", "देणे")
     if verb.form not in FINITE or (after is not None and after.tag != "CONJ"):
         return False
+    if "future" in verb.features and unit.kind:  # जमीन is hardly ever "I shall gather".
+        return False
     if verb.form == "imperative" or "custom" in verb.features:
         # A headline may end in a noun of the same shape: दरात वाढ.
         addressed = before.tag in ("PRON", "VERB", "ADV") and not before.is_finite

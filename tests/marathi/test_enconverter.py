@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paryay.models.marathi import analyse, enconvert
-from paryay.models.marathi.lexicon import lexicon
+from paryay.models.marathi.lexicon import lexicon, read_table
 from paryay.models.unl import format_graph, parse_graph
 from paryay.models.unl.graph import LABELS
 
@@ -127,6 +127,13 @@ def test_a_word_said_twice_is_two_nodes():
 def test_a_long_text_with_no_sentence_ends_is_analysed_throughout():
     analysis = analyse("राजाच्या मोठ्या घरातील " * 2000)
     assert len(analysis.relations) > 0.98 * len(analysis.words)
+
+
+def test_every_case_has_unl_relations():
+    table = {case: labels for case, *labels in read_table("relations.tsv")}
+    readings = [*lexicon().markers.values(), *lexicon().words.values()]
+    assert {reading.case for reading in readings} - {""} <= table.keys()
+    assert all(labels[0] in LABELS and {*labels} <= {"-", *LABELS} for labels in table.values())
 
 
 def check(text):

@@ -104,7 +104,7 @@ def test_a_users_synonyms_reach_the_measure(tmp_path):
 
 def test_rival_spellings_give_the_same_measures():
     source = "बँकेने स्वतःच्या ग्रँडस्लॅम संबंधांवर २५ अहवाल दिले"
-    rival = "बंकेने स्वतःच्या ग्रंडस्लॅम सम्बन्धांवर 25 अह\u200cवाल दिले"
+    rival = "बंकेने स्वत:च्या ग्रंडस्लॅम सम्बन्धांवर 25 अह\u200cवाल दिले"
     found = measure_all(prepare_sentences([source, source, source, rival], "mr", extended=True))
     assert all(np.array_equal(values[0], values[1]) for values in found.values())
 
