@@ -15,8 +15,9 @@ from .schema import REFUSED, columns, to_cells
 # BigQuery takes 10 MB in a request to insert, and 100 MB in a row of a load job.
 MAX_INSERT_BYTES = 9 * MB
 MAX_LOAD_BYTES = 90 * MB
-# Fits an insert even if every character is escaped as a surrogate pair.
+# A rejected row fits an insert even if every character is escaped as a surrogate pair.
 _MAX_CONTENT_CHARACTERS = 700_000
+_MAX_PLACE_CHARACTERS = 10_000
 
 # These names go into SQL between backticks, so the pattern admits none.
 _NAME = re.compile(r"((?:[a-z\d.-]+:)?[a-z][a-z\d-]*)[:.](\w+)\.([\w-]+)", re.ASCII)
@@ -49,7 +50,10 @@ class BigQueryTable:
         """Returns the row's cells and their size. Raises RecordError if they would be refused."""
         if self.table.name == REJECTED.name:
             content = row["content"] if isinstance(row["content"], str) else to_json(row["content"])
-            row = row | {"content": content[:_MAX_CONTENT_CHARACTERS]}
+            row = row | {
+                "place": row["place"][:_MAX_PLACE_CHARACTERS],
+                "content": content[:_MAX_CONTENT_CHARACTERS],
+            }
         cells = to_cells(row, self.columns)
         # As the client sends it, with six bytes for an Indic letter.
         size = len(json.dumps(cells))

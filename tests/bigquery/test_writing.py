@@ -1,0 +1,213 @@
+"""Results go into a BigQuery emulator, and are queried back."""
+
+import json
+import tempfile
+from pathlib import Path
+
+import apache_beam as beam
+import pytest
+from apache_beam.options.pipeline_options import PipelineOptions
+from apache_beam.testing import test_stream
+
+from paryay.models import Settings
+from paryay.models.bigquery import client
+from paryay.models.bigquery.table import MAX_LOAD_BYTES, BigQueryTable
+from paryay.models.corpus.tables import MATCHES
+from paryay.models.errors import ParyayError
+from paryay.models.formats import ReadOptions
+from paryay.models.output.reading import read_summary, read_table
+from paryay.models.output.tables import LABELS, REJECTED, result_row
+from paryay.models.records import Pair, Result
+from paryay.models.streams.journal import open_journal
+from paryay.models.streams.rounds import Round
+from paryay.pipeline.destination import Destination
+from paryay.pipeline.local_stream import LocalStream
+from paryay.pipeline.runner import pipeline_options
+from paryay.pipeline.stream_job import StreamJob
+from paryay.transforms import bigquery as sinks
+from paryay.transforms.output_folder import OutputFolder
+
+pytestmark = pytest.mark.integration
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+ORIGINAL = (EXAMPLES / "articles" / "original.txt").read_text(encoding="utf-8")
+SHORT = {"id": "short'); --", "source": "वह कल घर गया।", "suspect": "कल वह घर गया।"}
+LONG = {"id": "long", "source": ORIGINAL, "suspect": ORIGINAL}
+
+
+def write_lines(path, *records):
+    path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    return path
+
+
+@pytest.fixture
+def pairs(tmp_path):
+    return write_lines(tmp_path / "pairs.jsonl", SHORT, LONG, {"source": "अकेला"})
+
+
+@pytest.fixture
+def output(tmp_path):
+    return tmp_path / "results"
+
+
+def test_the_table_equals_the_avro_beside_it(paryay, pairs, output, table, select, bigquery):
+    code, printed, _ = paryay("label", pairs, "--output", output, "--bigquery", table)
+    assert code == 0
+    assert table in printed
+
+    rows = select()
+    for row in rows:
+        del row["row_id"], row["written_at"]
+        row["measures"] = {each["key"]: each["value"] for each in row["measures"]}
+    assert rows == sorted(read_table(output, LABELS), key=lambda row: row["place"])
+    assert rows[1]["passages"]
+    partitioning = bigquery.get_table(table).time_partitioning
+    assert (partitioning.type_, partitioning.field) == ("DAY", "written_at")
+    assert [each.table_id for each in bigquery.list_tables(table.rpartition(".")[0])] == ["results"]
+    assert not list(output.glob(".*"))
+
+
+def test_alone_and_again_without_duplicates(paryay, pairs, table, select, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    assert paryay("label", pairs, "--bigquery", table)[0] == 0
+    with pairs.open("a") as file:
+        file.write(json.dumps(SHORT | {"id": "new"}))
+    code, printed, _ = paryay("label", pairs, "--bigquery", table)
+
+    assert code == 0
+    assert [row["id"] for row in select("id")] == [SHORT["id"], "long", "new"]
+    assert f"See {table}_rejected" in printed
+    (rejected,) = select(suffix="_rejected")
+    assert json.loads(rejected["content"]) == {"source": "अकेला"}
+    assert not list(scratch.iterdir())
+
+
+def test_an_oversized_row_is_rejected_whole(paryay, pairs, output, table, select, monkeypatch):
+    monkeypatch.setattr(sinks, "MAX_LOAD_BYTES", 2000)
+    assert paryay("label", pairs, "--output", output, "--bigquery", table)[0] == 0
+
+    assert select("id") == [{"id": SHORT["id"]}]
+    summary = read_summary(output)
+    assert (summary["read"], summary["processed"], summary["rejected"]) == (3, 1, 2)
+    (refused,) = (row for row in read_table(output, REJECTED) if "BigQuery" in row["reason"])
+    assert refused["content"]["passages"]
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_scan(paryay, tmp_path, output, table, select, alone):
+    documents = [{"id": f"d{n}", "text": ORIGINAL, "published": f"2024-03-0{n}"} for n in (1, 2)]
+    corpus = write_lines(tmp_path / "corpus.jsonl", *documents)
+    assert (
+        paryay("scan", corpus, "--bigquery", table, *([] if alone else ["--output", output]))[0]
+        == 0
+    )
+    (row,) = select()
+    assert (row["source_id"], row["suspect_id"]) == ("d1", "d2")
+    assert row["source_published"].isoformat() == "2024-03-01T00:00:00+00:00"
+    assert [match["id"] for match in read_table(output, MATCHES)] == ([] if alone else [row["id"]])
+
+
+def test_a_wrong_dataset_or_table_is_named_before_any_work(paryay, pairs, table, bigquery):
+    code, _, error = paryay("label", pairs, "--bigquery", "test-project:missing.results")
+    assert code == 2
+    assert "BigQuery, test-project.missing.results:" in error
+    bigquery.query(f"CREATE TABLE `{table}` (id INT64)").result()
+    code, _, error = paryay("label", pairs, "--bigquery", table)
+    assert code == 2
+    assert "lacks the column id STRING" in error
+
+
+def streaming(table, output, alone=False):
+    target = BigQueryTable.parse(table, LABELS)
+    shown = None if alone else str(output)
+    return Destination(LABELS, OutputFolder(str(output)), shown, False, target, inserts=True)
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_stream_inserts_and_an_oversized_row_does_not_stall_it(table, select, output, alone):
+    # Six bytes a letter as it is sent, so the first place passes the limit of a request.
+    messages = [
+        ("क" * 1_600_000, json.dumps(SHORT).encode()),
+        ("t/1", b"poison"),
+        ("t/2", json.dumps(LONG).encode()),
+    ]
+    source = test_stream.TestStream(beam.coders.PickleCoder()).add_elements(messages)
+    job = StreamJob(source, ReadOptions(), Settings(), streaming(table, output, alone), 2)
+    job.run(PipelineOptions(["--runner=BundleBasedDirectRunner"]))
+
+    assert select("id") == [{"id": "long"}]
+    rejected = select("reason", "_rejected") if alone else read_table(output, REJECTED)
+    assert sorted(row["reason"] for row in rejected) == ["invalid JSON", "refused by BigQuery"]
+    assert [row["id"] for row in read_table(output, LABELS)] == ([] if alone else ["long"])
+
+
+def test_a_local_stream_inserts(table, select, output):
+    stream = LocalStream(Settings(), streaming(table, output), pipeline_options([], 2))
+    with open_journal(output) as journal:
+        stream.finish(Round([Pair("वह घर गया", "वह घर आया", str(n)) for n in range(1200)]), journal)
+    assert sorted(int(row["id"]) for row in select("id")) == list(range(1200))
+    assert len(list(read_table(output, LABELS))) == 1200
+
+
+def cells(target, *ids):
+    rows = (result_row(Result(id_, "hi", "P", 1.0, "m", {}, place=id_)) for id_ in ids)
+    return [target.encode(row, MAX_LOAD_BYTES)[0] for row in rows]
+
+
+@pytest.fixture
+def target(table):
+    target = BigQueryTable.parse(table, LABELS)
+    client.BigQueryClient(target).ensure_table()
+    return target
+
+
+def test_files_in_cloud_storage_are_loaded_where_they_lie(target, select, bucket_root):
+    (bucket_root / "my-bucket").mkdir()
+    for name in "ab":
+        write_lines(bucket_root / "my-bucket" / f"{name}.jsonl", *cells(target, name))
+    client.BigQueryClient(target).load_new(["gs://my-bucket/a.jsonl", "gs://my-bucket/b.jsonl"])
+    assert select("id") == [{"id": "a"}, {"id": "b"}]
+
+
+@pytest.fixture
+def faults(target, monkeypatch):
+    """The emulator refuses nothing, so this answers for it: by id, each fault once."""
+    from google.api_core.exceptions import BadRequest
+    from google.cloud.bigquery import Client
+
+    planned, insert = {}, Client.insert_rows_json
+
+    def answer(self, table, rows, *, row_ids, **options):
+        assert row_ids == [row["row_id"] for row in rows]
+        if any(row["id"] == "spoils the request" for row in rows):
+            raise BadRequest("no")
+        reasons = [(planned.get(row["id"]) or [None]).pop() for row in rows]
+        if sound := [row for row, reason in zip(rows, reasons, strict=True) if not reason]:
+            insert(self, table, sound, **options)
+        return [
+            {"index": index, "errors": [{"reason": reason, "message": f"it is {reason}"}]}
+            for index, reason in enumerate(reasons)
+            if reason
+        ]
+
+    monkeypatch.setattr(Client, "insert_rows_json", answer)
+    monkeypatch.setattr(client, "_INSERT_PAUSES", (0, 0, 0))
+    return planned
+
+
+def test_refused_rows_are_rejected_and_passing_faults_retried(table, select, faults, output):
+    faults.update({"bad": ["invalid"], "unlucky": ["backendError", "timeout"]})
+    ids = ["good", "bad", "unlucky", "spoils the request"]
+    stream = LocalStream(Settings(), streaming(table, output), pipeline_options([], 1))
+    with open_journal(output) as journal:
+        stream.finish(Round([Pair("वह घर गया", "वह घर आया", i, place=i) for i in ids]), journal)
+    assert select("id") == [{"id": "good"}, {"id": "unlucky"}]
+    refused = {row["place"]: row["detail"] for row in read_table(output, REJECTED)}
+    assert refused == {"bad": "it is invalid", "spoils the request": "no"}
+
+
+def test_an_outage_is_an_error_and_not_a_rejection(target, faults):
+    faults["a"] = ["backendError"] * 3
+    with pytest.raises(ParyayError, match="it is backendError"):
+        client.BigQueryClient(target).insert(cells(target, "a"))

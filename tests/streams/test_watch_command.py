@@ -1,0 +1,97 @@
+import signal
+
+import pytest
+
+from paryay.models import Settings
+from paryay.models.output.reading import read_table
+from paryay.models.output.tables import DOCUMENTS, LABELS, REJECTED
+from paryay.models.records import Pair
+from paryay.models.streams.journal import open_journal
+from paryay.models.streams.rounds import Round
+from paryay.pipeline.destination import Destination
+from paryay.pipeline.local_stream import LocalStream
+from paryay.pipeline.runner import pipeline_options
+from paryay.transforms import model_source
+from paryay.transforms.output_folder import OutputFolder
+
+SUBSCRIPTION = "pubsub://projects/test-project/subscriptions/pairs"
+
+
+def test_a_killed_watcher_goes_on_with_nothing_lost_or_doubled(
+    start, wait_for, lines, ids, output, tmp_path
+):
+    (inbox := tmp_path / "inbox").mkdir()
+    (inbox / "a.jsonl").write_bytes(lines("lone") + b"poison\n")
+    watcher = start(inbox, "--watch", "--workers=2")
+    wait_for(ids, watcher)
+    (inbox / "b.jsonl").write_bytes(lines(*range(1200)))
+    wait_for(lambda: any(output.glob(".stream/drafts/*/.partial-*/*")), watcher)
+    watcher.kill()
+    watcher.wait()
+
+    watcher = start(inbox, "--watch", "--workers=2")
+    wait_for(lambda: len(ids()) > 1200, watcher)
+    (inbox / "c.jsonl").write_bytes(lines("drained"))
+    wait_for(lambda: any(output.glob(".stream/drafts/*/inputs")), watcher)
+    watcher.send_signal(signal.SIGTERM)
+    assert watcher.wait() == 0
+    assert ids() == sorted([*map(str, range(1200)), "lone", "drained"])
+    assert len(list(read_table(output, DOCUMENTS))) == 2 * 1202
+    assert [row["content"].strip() for row in read_table(output, REJECTED)] == ["poison"]
+
+
+def local_stream(output, **settings):
+    destination = Destination(LABELS, OutputFolder(str(output), "jsonl"), str(output))
+    return LocalStream(Settings(**settings), destination, pipeline_options([], 1))
+
+
+def test_rounds_pick_up_a_new_model_but_not_a_damaged_one(write_model, output, monkeypatch):
+    monkeypatch.setattr(model_source, "_SECONDS_BETWEEN_LOOKS", 0)
+    folder = write_model(1)
+    stream = local_stream(output, models=str(folder), method="paper")
+    changes = [lambda: None, lambda: write_model(2), lambda: (folder / "hi.json").write_text("{")]
+    with open_journal(output) as journal:
+        for number, change in enumerate(changes):
+            change()
+            stream.finish(Round([Pair("वह घर गया", "वह घर आया", str(number), "hi")]), journal)
+    models = {row["id"]: row["model"] for row in read_table(output, LABELS)}
+    assert models["0"] != models["1"] == models["2"]
+
+
+def test_a_round_is_acknowledged_only_once_it_is_written(output, ids, monkeypatch):
+    told = []
+    pair = Pair("वह घर गया", "वह घर आया", "a")
+    taken = Round([pair], acknowledge=lambda written: told.append((written, ids())))
+    with open_journal(output) as journal:
+        with monkeypatch.context() as patch:
+            patch.setattr("paryay.pipeline.local_stream.run_job", lambda *_: 1 / 0)
+            with pytest.raises(ZeroDivisionError):
+                local_stream(output).finish(taken, journal)
+        local_stream(output).finish(taken, journal)
+    assert told == [(False, []), (True, ["a"])]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("in in --watch", "one input"),
+        (f"in {SUBSCRIPTION}", "one input"),
+        ("missing --watch", "missing is not one"),
+        (". --watch", "--output must be outside"),
+        ("in --watch --overwrite", "adds to its folder"),
+        ("in --watch --runner=FlinkRunner", "runs on this machine"),
+        ("in --window 5", "add --watch"),
+        ("in --watch --window 0", "whole number"),
+        (f"{SUBSCRIPTION} --watch", "followed without it"),
+        ("pubsub://projects/test-project/topics/pairs", "expected pubsub://projects/"),
+        ("kafka://127.0.0.1:9092/pairs", "Kafka needs --runner"),
+        ("kafka://127.0.0.1/pairs --runner=FlinkRunner", "expected kafka://HOST:PORT/TOPIC"),
+    ],
+)
+def test_a_mistake_is_named_before_any_work(paryay, tmp_path, monkeypatch, arguments, complaint):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()
+    code, _, error = paryay("label", *arguments.split(), "--output", "out")
+    assert code == 2
+    assert complaint in error
+    assert not (tmp_path / "out").exists()

@@ -1,0 +1,198 @@
+"""Which records the watcher gives, and what its journal keeps. Nothing is labelled here."""
+
+import gzip
+import os
+import shutil
+import sqlite3
+import sys
+from pathlib import Path
+
+import pytest
+
+from paryay.models.errors import ParyayError
+from paryay.models.formats import ReadOptions
+from paryay.models.records import Pair
+from paryay.models.streams import rounds, watcher
+from paryay.models.streams.journal import Journal, open_journal
+from paryay.models.streams.watcher import Watcher
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "stream-v1"
+
+
+@pytest.fixture
+def inbox(tmp_path, monkeypatch):
+    monkeypatch.setattr(watcher, "QUIET_SECONDS", 0)
+    (tmp_path / "inbox").mkdir()
+    return tmp_path / "inbox"
+
+
+@pytest.fixture
+def watch(inbox, output):
+    """Starts a watcher for some rounds. Returns ids, and reasons for what was rejected."""
+
+    def watch(count=1, folder=inbox):
+        records = []
+        with open_journal(output) as journal:
+            following = Watcher(str(folder), ReadOptions(), journal)
+            for _ in range(count):
+                taken = following.take()
+                journal.commit(journal.new_draft(), taken.progress)
+                records += taken.records
+        return [each.id if isinstance(each, Pair) else each.reason for each in records]
+
+    return watch
+
+
+def test_each_file_is_read_once(watch, inbox, lines):
+    (inbox / "a.jsonl").write_bytes(lines(1, 2))
+    assert watch(2) == ["1", "2"]
+    (inbox / "day").mkdir()
+    (inbox / "day" / "a.jsonl").write_bytes(lines(3))
+    assert watch(2) == ["3"]
+    assert watch() == []
+
+
+@pytest.mark.parametrize("name", [".a.jsonl", "a.jsonl.part", "a.TMP", "~$a.xlsx", ".in/a.jsonl"])
+def test_a_file_with_a_temporary_name_waits_for_its_real_one(watch, inbox, lines, name):
+    (inbox / name).parent.mkdir(exist_ok=True)
+    (inbox / name).write_bytes(lines(1))
+    assert watch() == []
+    (inbox / name).rename(inbox / "a.jsonl")
+    assert watch() == ["1"]
+
+
+def test_a_fresh_file_waits_even_with_an_old_date(watch, inbox, lines, monkeypatch):
+    monkeypatch.setattr(watcher, "QUIET_SECONDS", 3600)
+    (inbox / "a.jsonl").write_bytes(lines(1))
+    os.utime(inbox / "a.jsonl", (0, 0))
+    assert watch() == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells")
+def test_a_file_waits_while_it_is_open_for_writing(watch, inbox, lines):
+    with (inbox / "a.jsonl").open("wb", buffering=0) as file:
+        file.write(lines(1))
+        assert watch() == []
+        file.write(lines(2))
+    assert watch() == ["1", "2"]
+
+
+def test_a_changed_file_gives_only_what_is_new(watch, inbox, lines):
+    file = inbox / "a.jsonl"
+    file.write_bytes(lines(1, 2, 3)[:-9])
+    assert watch() == ["1", "2", "invalid JSON"]
+    file.write_bytes(lines(1, 2, 3, 4))
+    assert watch() == ["3", "4"]
+    os.utime(file, (1, 1))
+    assert watch() == []
+    file.write_bytes(lines(5))
+    assert watch() == ["5"]
+
+
+def test_identical_lines_are_all_given(watch, inbox, lines):
+    (inbox / "a.jsonl").write_bytes(lines(1, 1))
+    assert watch() == ["1", "1"]
+    (inbox / "a.jsonl").write_bytes(lines(1, 1, 1))
+    assert watch() == ["1"]
+
+
+@pytest.mark.parametrize("rounds_in_a_run", [1, 2, 5])
+def test_a_large_file_takes_rounds_and_survives_restarts(
+    watch, inbox, lines, monkeypatch, rounds_in_a_run
+):
+    monkeypatch.setattr(rounds, "ROUND_CHARACTERS", 600)
+    (inbox / "a.jsonl.gz").write_bytes(gzip.compress(lines(*range(7))))
+    (inbox / "b.jsonl").write_bytes(lines(7, 8))
+    runs = [watch(rounds_in_a_run) for _ in range(5)]
+    assert len(runs[0]) == min(9, 3 * rounds_in_a_run)
+    assert sorted(id_ for run in runs for id_ in run) == list("012345678")
+
+
+def test_a_moved_folder_is_not_read_again(watch, inbox, message, tmp_path):
+    (inbox / "a.jsonl").write_bytes(message() + b"\n{\n")
+    assert watch() == [f"{inbox / 'a.jsonl'}:1", "invalid JSON"]
+    assert watch(folder=f"{shutil.copytree(inbox, tmp_path / 'moved')}/") == []
+
+
+def test_odd_files_stop_nothing(watch, inbox, lines):
+    (inbox / "photo.png").write_bytes(b"\x89PNG")
+    (inbox / "empty.csv").touch()
+    (inbox / "link.jsonl").symlink_to("nowhere")
+    os.mkfifo(inbox / "pipe.jsonl")
+    (inbox / os.fsdecode(b"\xff.jsonl")).write_bytes(lines(1))
+    assert sorted(watch(2)) == ["1", "unsupported format"]
+
+
+def test_a_folder_that_vanishes_is_an_error(watch, inbox):
+    inbox.rmdir()
+    with pytest.raises(ParyayError, match="is gone"):
+        watch()
+
+
+class KilledError(Exception):
+    pass
+
+
+def kill_at(monkeypatch, owner, name, call):
+    real, calls = getattr(owner, name), iter(range(1, 100))
+
+    def dying(*arguments):
+        if next(calls) == call:
+            raise KilledError
+        return real(*arguments)
+
+    monkeypatch.setattr(owner, name, dying)
+
+
+@pytest.mark.parametrize(
+    "moment",
+    [(Journal, "commit", 1), (Journal, "publish", 2), (Path, "rename", 1), (Path, "rename", 2)],
+)
+def test_a_kill_at_any_step_loses_and_doubles_nothing(inbox, output, lines, monkeypatch, moment):
+    def run():
+        with open_journal(output) as journal:
+            taken, draft = Watcher(str(inbox), ReadOptions(), journal).take(), journal.new_draft()
+            for shard, pair in enumerate(taken.records):
+                (draft / f"labels-{shard}-of-2.jsonl").write_text(pair.id)
+            journal.commit(draft, taken.progress)
+
+    (inbox / "a.jsonl").write_bytes(lines(1, 2))
+    kill_at(monkeypatch, *moment)
+    with pytest.raises(KilledError):
+        run()
+    run()
+    assert sorted(file.read_text() for file in output.glob("labels*")) == ["1", "2"]
+    assert not (output / ".stream" / "drafts").exists()
+
+
+def test_two_streams_cannot_share_a_folder(watch, output):
+    with open_journal(output), pytest.raises(ParyayError, match="another stream is writing"):
+        watch()
+
+
+def test_a_journal_of_version_1_opens(watch, output):
+    """It was killed with line 1 committed but not yet in sight. Line 2 came after."""
+    shutil.copytree(FIXTURE / "results", output)
+    assert watch(folder=FIXTURE / "inbox") == ["second"]
+    assert [file.read_text() for file in output.glob("labels-*")] == ['{"id": "first"}\n']
+
+
+def test_a_later_or_damaged_journal_is_refused(watch, output):
+    watch()
+    path = output / ".stream" / "journal.sqlite"
+    database = sqlite3.connect(path)
+    database.execute("PRAGMA user_version = 2")
+    database.close()
+    with pytest.raises(ParyayError, match="later version"):
+        watch()
+    path.write_bytes(b"not a database" * 100)
+    with pytest.raises(ParyayError, match="can't use"):
+        watch()
+
+
+def test_results_without_a_journal_are_not_doubled(watch, output):
+    output.mkdir()
+    (output / "labels-00000-of-00001.avro").touch()
+    with pytest.raises(ParyayError, match="no record of their input"):
+        watch()
+    assert not (output / ".stream").exists()
