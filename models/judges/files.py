@@ -9,9 +9,12 @@ from functools import cached_property, lru_cache
 from typing import Any, Protocol
 
 from ..errors import ParyayError
+from ..measures import measure_all, prepare_sentences
 from ..records import Label
 from .arrays import require
+from .best import BestJudge
 from .paper import PaperJudge
+from .rule import RuleJudge
 from .verdicts import Judge
 
 FORMAT = "paryay-model"
@@ -35,7 +38,9 @@ class _Kind:
 
 
 _KINDS = {
+    "projected-pnn": _Kind("best", BestJudge, BestJudge.from_json),
     "pnn": _Kind("paper", PaperJudge, PaperJudge.from_json),
+    "rule": _Kind("paper", RuleJudge, RuleJudge.from_json),
 }
 
 
@@ -92,11 +97,27 @@ def parse_model(path: str, content: bytes) -> ModelFile:
             )
         language = fields["language"]
         require(re.fullmatch(f"[a-z]{{2,3}}|{POOLED}", language), "its language is not a code")
-        classes = len(_load(content).labels)
-        return ModelFile(language, _KINDS[fields["kind"]].method, classes, content, is_users=True)
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+        judge, method = _load(content), _KINDS[fields["kind"]].method
+        _try_out(judge, language, method)
+        return ModelFile(language, method, len(judge.labels), content, is_users=True)
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        ArithmeticError,
+        RecursionError,
+    ) as error:
         fault = f"missing or unknown {error}" if isinstance(error, KeyError) else error
         raise ParyayError(f"{path} is a damaged model ({fault}); train it again") from error
+
+
+def _try_out(judge: Judge, language: str, method: str) -> None:
+    """Finds now, and not in the middle of a job, a judge that asks for unknown measures."""
+    pair = prepare_sentences(
+        ["a b", "a c"], language, extended=method == "best", tables=judge.tables
+    )
+    require(0 <= judge.judge(measure_all(pair)).scores[0] <= 1, "it gives no score")
 
 
 @lru_cache(maxsize=64)

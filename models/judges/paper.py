@@ -31,6 +31,7 @@ class PaperJudge:
 
     def judge(self, measures: Measures) -> Verdicts:
         chances = self.pnn.probabilities(points(measures))
+        chances[measures["edit_ratio"] == 1] = np.eye(len(self.labels))[0]
         return Verdicts(
             labels=[self.labels[index] for index in chances.argmax(axis=1).tolist()],
             scores=chances[:, 0],

@@ -24,8 +24,6 @@ def select_model(
 
     Among those left, the one with the asked number of classes wins, else the one with most.
     """
-    if not any(each.method == method for each in models):
-        method = "paper"
     fitting = [
         each for each in models if each.method == method and each.language in (language, POOLED)
     ]

@@ -2,30 +2,27 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from ..text import words
-
 
 @dataclass(frozen=True)
 class Profile:
-    """Word lists are normalised, and empty where the file has none.
+    """What a file leaves out is empty.
 
     Attributes:
         names: What people call the language, its English name first.
         script: The Unicode name of its script.
-        common_words: With `common_endings`, what tells it from others in the same script.
         has_analyser: Whether words are reduced to roots, and sentences to UNL graphs.
+        grammar: The file's other lists, as typed. `Grammar` and `Numerals` describe and read them.
     """
 
     names: tuple[str, ...] = ()
     script: str = ""
-    common_words: frozenset[str] = frozenset()
-    common_endings: tuple[str, ...] = ()
     has_analyser: bool = False
+    grammar: Mapping[str, str] = field(default_factory=dict)
 
 
 def profile(language: str) -> Profile:
@@ -46,7 +43,8 @@ def _parse(fields: Mapping[str, Any]) -> Profile:
     return Profile(
         names=tuple(fields["names"]),
         script=fields.get("script", ""),
-        common_words=frozenset(words(fields.get("common_words", ""))),
-        common_endings=tuple(fields.get("common_endings", "").split()),
         has_analyser=fields.get("has_analyser", False),
+        grammar={
+            name: text for name, text in fields.items() if name not in Profile.__annotations__
+        },
     )

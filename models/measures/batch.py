@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 
 from ..languages import profile
 from ..text import word_lists
-from .overlap import Ints, Overlap, overlap
+from .alignment import Alignment, align
+from .learned import Tables as Tables
+from .overlap import Floats, Ints, Overlap, overlap
 
 if TYPE_CHECKING:
     from ..unl import Synonyms
 
 # By name, a value (or a row of values) for each pair. NaN stands for "doesn't apply".
 Measures = dict[str, NDArray[Any]]
-Tables = Mapping[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class SentencePairs:
         vocabulary: The distinct terms. `term_ids` index it, for all sentences end to end.
         term_counts: How many terms each sentence has.
         shared_terms: How the terms of each pair overlap.
-        extended: Whether to go beyond the measures of the papers.
+        alignment: Of their words, where the measures are to go beyond those of the papers.
         tables: Numbers that were learned with the judge, such as the rarity of words.
         synonyms: None stands for the shipped lexicon.
     """
@@ -45,12 +46,21 @@ class SentencePairs:
     term_ids: Ints
     term_counts: Ints
     shared_terms: Overlap
-    extended: bool
+    alignment: Alignment | None
     tables: Tables
     synonyms: "Synonyms | None"
 
     def __len__(self) -> int:
         return len(self.texts) // 2
+
+    @property
+    def extended(self) -> bool:
+        return self.alignment is not None
+
+
+def compact(measures: Mapping[str, Floats]) -> Measures:
+    """Measures that only feed a judge need three digits, and every byte of them crosses the join."""
+    return {name: values.astype(np.float16) for name, values in measures.items()}
 
 
 def prepare_sentences(
@@ -81,7 +91,7 @@ def prepare_sentences(
         term_ids=term_ids,
         term_counts=term_counts,
         shared_terms=overlap(term_ids, term_counts),
-        extended=extended,
+        alignment=align(words, language) if extended and words else None,
         tables=tables or {},
         synonyms=synonyms,
     )

@@ -6,18 +6,27 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
-from .batch import Measures, SentencePairs
+from .batch import Measures, SentencePairs, compact
+from .matched import shared_letters, shared_words
+from .meaning import meaning
 from .overlap import Floats, Ints, overlap, ratio
 
 
 def measure(pairs: SentencePairs) -> Measures:
     joined = list(map(" ".join, pairs.terms))
-    return {
+    measures = {
         "jaccard": pairs.shared_terms.jaccard(),
         "edit_ratio": edit_ratio(joined),
         "cosine": pairs.shared_terms.cosine(),
         "char_cosine": overlap(code_points(joined), lengths(joined)).cosine(),
     }
+    if pairs.alignment is None:
+        return measures
+    return measures | compact(
+        shared_letters(pairs.alignment, pairs.tables)
+        | shared_words(pairs.alignment, pairs.tables)
+        | meaning(pairs.alignment, pairs.language)
+    )
 
 
 def edit_ratio(texts: Sequence[str]) -> Floats:

@@ -2,12 +2,39 @@
 
 import numpy as np
 
-from .batch import Measures, SentencePairs
+from .alignment import Alignment
+from .batch import Measures, SentencePairs, compact
 from .overlap import ITEM_BITS, Floats, Ints, pair_keys, ratio, run_starts, totals, twin_starts
+
+_LINKED = 0.65
 
 
 def measure(pairs: SentencePairs) -> Measures:
-    return {"word_order": word_order(pairs.term_ids, pairs.term_counts)}
+    measures = {"word_order": word_order(pairs.term_ids, pairs.term_counts)}
+    if pairs.alignment is None:
+        return measures
+    return measures | compact(aligned_order(pairs.alignment))
+
+
+def aligned_order(alignment: Alignment) -> dict[str, Floats]:
+    """How the partners of a sentence's words are arranged, inflected ones included."""
+    linked = np.flatnonzero(alignment.similarity > _LINKED)
+    is_linked, step = np.zeros((2, len(alignment.place)))
+    is_linked[linked] = 1
+    follows = alignment.sentence[linked[1:]] == alignment.sentence[linked[:-1]]
+    step[linked[1:]] = np.diff(alignment.partner[linked]) * follows
+    position = (alignment.place + 0.5) / alignment.counts[alignment.sentence]
+    index = np.arange(len(step))
+    in_run = (step == 1) & (alignment.similarity == 1)
+    run = index - np.maximum.accumulate(np.where(in_run, 0, index))
+    is_mutual = alignment.partner[alignment.partner] == index
+    return {
+        "steps_forward": alignment.mean(step == 1),
+        "steps_back": alignment.mean(step < 0, is_linked),
+        "displacement": alignment.mean(np.abs(position - position[alignment.partner]), is_linked),
+        "longest_run": alignment.greatest(run) / alignment.counts.reshape(-1, 2),
+        "repeats": alignment.mean(is_linked * ~is_mutual),
+    }
 
 
 def word_order(items: Ints, lengths: Ints) -> Floats:

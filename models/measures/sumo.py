@@ -2,16 +2,24 @@
 
 import numpy as np
 
-from .batch import Measures, SentencePairs
+from .batch import Measures, SentencePairs, compact
+from .leftovers import leftovers
+from .overlap import Floats
 
 _STEEPNESS = 3
 
 
 def measure(pairs: SentencePairs) -> Measures:
+    measures = {"sumo": sumo(pairs)}
+    if pairs.alignment is None:
+        return measures
+    return measures | compact(leftovers(pairs.alignment, pairs.tables))
+
+
+def sumo(pairs: SentencePairs) -> Floats:
     shared = pairs.shared_terms.shared
     sizes = np.maximum(pairs.term_counts.reshape(-1, 2), 1)
     distance = np.log2(sizes / np.maximum(shared, 1)[:, None]).mean(axis=1)
     # The metric jumps at 1, so rounding error must not decide which side a pair falls on.
     near = sizes.prod(axis=1) < 4 * shared**2
-    sumo = np.where(near, distance, np.exp(-_STEEPNESS * distance))
-    return {"sumo": np.where(shared > 0, sumo, 0.0)}
+    return np.where(shared > 0, np.where(near, distance, np.exp(-_STEEPNESS * distance)), 0.0)

@@ -1,8 +1,9 @@
 """Labelled pairs, tokenised once for all the folds that use them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from ..measures.batch import Tables
 from ..measures.overlap import Ints
 from ..records import LABELS, Label, Pair
 from ..text import word_lists
+
+if TYPE_CHECKING:
+    from ..unl import Synonyms
 
 _BATCH_SIZE = 500
 
@@ -48,21 +52,35 @@ def targets(examples: Sequence[Example], labels: Sequence[Label]) -> Ints:
     return np.array([labels.index(each.label) for each in examples], dtype=np.int64)
 
 
-def measure(examples: Sequence[Example], *, extended: bool, tables: Tables) -> Measures:
-    """The measures that the job would take, in the order of `examples`."""
-    order: list[int] = []
-    batches = []
+def batches(examples: Sequence[Example]) -> Iterator[tuple[str, list[int]]]:
+    """Indexes into `examples`, a language and a few hundred at a time."""
     for language in dict.fromkeys(each.language for each in examples):
         places = [place for place, each in enumerate(examples) if each.language == language]
-        order += places
         for start in range(0, len(places), _BATCH_SIZE):
-            batch = [examples[place] for place in places[start : start + _BATCH_SIZE]]
-            texts = [text for each in batch for text in each.texts]
-            words = [side for each in batch for side in each.words]
-            pairs = prepare_sentences(
-                texts, language, words=words, extended=extended, tables=tables
-            )
-            batches.append(measure_all(pairs))
+            yield language, places[start : start + _BATCH_SIZE]
+
+
+def measure(
+    examples: Sequence[Example],
+    *,
+    extended: bool,
+    tables: Tables | None = None,
+    synonyms: "Synonyms | None" = None,
+) -> Measures:
+    """The measures that the job would take and that all the languages have, in the given order."""
+    order: list[int] = []
+    parts = []
+    for language, places in batches(examples):
+        pairs = prepare_sentences(
+            [text for place in places for text in examples[place].texts],
+            language,
+            words=[side for place in places for side in examples[place].words],
+            extended=extended,
+            tables=tables,
+            synonyms=synonyms,
+        )
+        order += places
+        parts.append(measure_all(pairs))
     rows = np.argsort(order)
-    names = [name for name in batches[0] if all(name in batch for batch in batches)]
-    return {name: np.concatenate([batch[name] for batch in batches])[rows] for name in names}
+    names = [name for name in parts[0] if all(name in part for part in parts)]
+    return {name: np.concatenate([part[name] for part in parts])[rows] for name in names}

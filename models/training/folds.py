@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..errors import ParyayError
 from ..measures.overlap import Ints
-from .examples import Example
+from .examples import Example, labels_of
 
 FOLDS = 5
 # Unrelated pairs can chain most sentences of a corpus together, so groups stop growing here.
@@ -39,6 +40,22 @@ def grouped_folds(examples: Sequence[Example], count: int = FOLDS, seed: int = 0
         leaks = np.isin(sentences, sentences[test]).any(axis=1)
         folds.append(Fold(np.flatnonzero(~leaks), test))
     return [fold for fold in folds if len(fold.test)]
+
+
+def training_folds(examples: Sequence[Example]) -> list[Fold]:
+    """Grouped folds that can all be trained on.
+
+    Raises:
+        ParyayError: If so many pairs share sentences that a fold is left with none of a label.
+    """
+    folds, labels = grouped_folds(examples), labels_of(examples)
+    for fold in folds:
+        if lost := set(labels) - {examples[row].label for row in fold.train}:
+            raise ParyayError(
+                f"the pairs labelled {min(lost)} share their sentences with too many others to be "
+                "tested apart; add pairs with new sentences"
+            )
+    return folds
 
 
 def _groups(sentences: Ints, order: Sequence[int], largest: int) -> list[list[int]]:

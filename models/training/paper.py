@@ -9,18 +9,20 @@ from ..judges.pnn import Pnn, snap
 from ..measures.overlap import Floats, Ints
 from ..records import Label
 from .examples import Example, labels_of, measure, targets
-from .folds import grouped_folds
+from .folds import training_folds
+from .made import make_examples
 
 _WIDTHS = (0.01, 0.015, 0.02, 0.03, 0.04, 0.06, 0.08, 0.12)
+_COPIES_STRIDE = 4
 
 
 def fit_paper(examples: Sequence[Example]) -> PaperJudge:
-    labels = labels_of(examples)
-    located = points(measure(examples, extended=False, tables={}))
-    classes = targets(examples, labels)
-    folds = [
-        fold for fold in grouped_folds(examples) if len(set(classes[fold.train])) == len(labels)
-    ]
+    real = [each for each in examples if each.words[0] != each.words[1]]
+    labels, folds = labels_of(real), training_folds(real)
+    # Data sets hold few near copies, so whichever stray pattern lay nearest would label them.
+    copies = [each for each in make_examples(real)[0] if each.label == "P"][::_COPIES_STRIDE]
+    located = points(measure(real + copies, extended=False))
+    classes = targets(real + copies, labels)
 
     def errors(width: float) -> float:
         """Brier's score, which is steadier than a count of wrong labels."""

@@ -1,0 +1,66 @@
+"""Stems and negation, from these lists of a profile.
+
+suffixes: A stem is its word less the longest of them.
+irregular_forms: Groups of words, joined by `/`, that share a stem.
+negations: Words that negate, where `*` stands for any letters; but for `not_negations`.
+negative_prefixes: They negate a word that the other sentence has without them.
+auxiliaries: Words that come and go when a sentence is negated, or a number changes.
+"""
+
+import re
+from functools import cache
+
+from ..text import normalise
+from .numerals import Numerals
+from .profile import profile
+
+_SHORTEST_STEM = 2
+
+
+class Grammar:
+    """All words are normalised."""
+
+    def __init__(self, language: str) -> None:
+        lists = profile(language).grammar
+
+        def listed(name: str) -> list[str]:
+            return normalise(lists.get(name, "")).split()
+
+        self.numerals = Numerals(lists)
+        self.negative_prefixes = tuple(listed("negative_prefixes"))
+        self.auxiliaries = frozenset(listed("auxiliaries"))
+        self.plain_negation = next((each.strip("*") for each in listed("negations")), "")
+        self._negation = _matcher(listed("negations"))
+        self._not_negation = _matcher(listed("not_negations"))
+        self._suffixes = frozenset(listed("suffixes"))
+        self._longest_suffix = max(map(len, self._suffixes), default=0)
+        groups = [group.split("/") for group in listed("irregular_forms")]
+        self._irregular = {form: forms[0] for forms in groups for form in forms}
+        self.stem = self._strip_suffix
+        if profile(language).has_analyser:
+            from ..marathi import root
+
+            self.stem = root
+
+    def negates(self, word: str) -> bool:
+        marked = f"<{word}>"
+        return bool(self._negation.search(marked)) and not self._not_negation.search(marked)
+
+    def _strip_suffix(self, word: str) -> str:
+        if word in self._irregular:
+            return self._irregular[word]
+        for cut in range(max(_SHORTEST_STEM, len(word) - self._longest_suffix), len(word)):
+            if word[cut:] in self._suffixes:
+                return word[:cut]
+        return word
+
+
+@cache
+def grammar(language: str) -> Grammar:
+    return Grammar(language)
+
+
+def _matcher(patterns: list[str]) -> re.Pattern[str]:
+    """Searches "<word>". With a literal at the start of each branch, `re` skips most letters."""
+    marked = (f"<{each}>".removeprefix("<*").removesuffix("*>") for each in patterns)
+    return re.compile("|".join(map(re.escape, marked)) or "(?!)")

@@ -1,0 +1,186 @@
+"""Gives each word its likest partner in the other sentence: the base of all extended measures."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from itertools import chain
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.process import cpdist
+
+from ..languages.grammar import grammar
+from .letters import Letters, bucket, read_letters
+from .overlap import Floats, Ints
+
+Flags = NDArray[np.bool_]
+
+# A word looks for its partner among this many, which keeps the work linear in a text's length.
+_WINDOW = 64
+_SAME_STEM = 0.9
+# Unrelated words reach the first similarity by chance; from the second on, they are one word.
+_CHANCE, _CERTAIN = 0.45, 0.85
+_CACHED_WORDS = 1 << 17
+_HASH_MASK = (1 << 30) - 1
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """The shorter sentence of each pair comes first, so no measure knows which was the source.
+
+    Attributes:
+        words: Of each sentence, and never empty.
+        counts: How many words each sentence has.
+        sentence: For each word, the sentence it is in. All further arrays are by word too.
+        place: Its index in that sentence.
+        word: A hash of it, and `stem` one of its stem.
+        partner: The index of its partner among all words.
+        similarity: To its partner: 1 only if they are equal.
+        found: From 0 to 1, how surely the other sentence has it, be it inside a compound.
+    """
+
+    words: list[list[str]]
+    texts: list[str]
+    letters: Letters
+    counts: Ints
+    sentence: Ints
+    place: Ints
+    size: Ints
+    word: Ints
+    stem: Ints
+    negates: Flags
+    is_number: Flags
+    partner: Ints
+    similarity: Floats
+    found: Floats
+
+    @cached_property
+    def starts(self) -> Ints:
+        return np.cumsum(self.counts) - self.counts
+
+    @cached_property
+    def missing(self) -> Flags:
+        return self.found < 0.5
+
+    def total(self, by_word: NDArray[Any]) -> Floats:
+        """A row for each pair: the sum over its shorter sentence, and over its longer."""
+        sums: Floats = np.add.reduceat(by_word, self.starts, dtype=np.float64)
+        return sums.reshape(-1, 2)
+
+    def mean(self, by_word: NDArray[Any], weights: NDArray[Any] | None = None) -> Floats:
+        if weights is None:
+            return self.total(by_word) / self.counts.reshape(-1, 2)
+        return self.total(by_word * weights) / np.maximum(self.total(weights), 1e-6)
+
+    def greatest(self, by_word: NDArray[Any]) -> Floats:
+        return np.maximum.reduceat(by_word, self.starts).reshape(-1, 2).astype(np.float64)
+
+
+def align(word_lists: Sequence[list[str]], language: str) -> Alignment:
+    words, texts = _shorter_first(word_lists)
+    letters = read_letters(texts)
+    tokens = list(chain.from_iterable(words))
+    readings = np.fromiter(map(_reader(language), tokens), np.int64, len(tokens))
+    word, stem = readings >> 32, readings >> 2 & _HASH_MASK
+    counts = np.fromiter(map(len, words), np.int64, len(words))
+    sentence = np.repeat(np.arange(len(words)), counts)
+    place = np.arange(len(tokens)) - (np.cumsum(counts) - counts)[sentence]
+    size = np.diff(letters.spaces, append=len(letters.runs)) - 1
+    partner = _partners(_signatures(letters), counts, sentence, place)
+    similarity = _similarities(tokens, partner, word, size)
+    similarity = np.maximum(similarity, _SAME_STEM * (stem == stem[partner]))
+    likeness = np.maximum(similarity, _coverage(letters, size))
+    return Alignment(
+        words=words,
+        texts=texts,
+        letters=letters,
+        counts=counts,
+        sentence=sentence,
+        place=place,
+        size=size,
+        word=word,
+        stem=stem,
+        negates=readings & 1 > 0,
+        is_number=readings & 2 > 0,
+        partner=partner,
+        similarity=similarity,
+        found=np.clip((likeness - _CHANCE) / (_CERTAIN - _CHANCE), 0, 1),
+    )
+
+
+def _shorter_first(word_lists: Sequence[list[str]]) -> tuple[list[list[str]], list[str]]:
+    words = [each or [""] for each in word_lists]
+    texts = [" " + " ".join(each) for each in words]
+    for first in range(0, len(texts), 2):
+        one, other = texts[first], texts[first + 1]
+        if (len(one), one) > (len(other), other):
+            texts[first], texts[first + 1] = other, one
+            words[first], words[first + 1] = words[first + 1], words[first]
+    return words, texts
+
+
+@cache
+def _reader(language: str) -> Callable[[str], int]:
+    """Packs what is known of a word into one number, which numpy takes in far faster than four."""
+    rules = grammar(language)
+
+    @lru_cache(_CACHED_WORDS)
+    def read(word: str) -> int:
+        return (
+            (crc32(word.encode()) & _HASH_MASK) << 32
+            | (crc32(rules.stem(word).encode()) & _HASH_MASK) << 2
+            | rules.numerals.is_number(word) << 1
+            | rules.negates(word)
+        )
+
+    return read
+
+
+def _signatures(letters: Letters) -> NDArray[np.uint64]:
+    """A bit for each pair of letters in a word, so that counting bits compares words roughly."""
+    bits = (1 << bucket(letters.run(2), 6)).view(np.uint64)
+    return np.bitwise_or.reduceat(bits, letters.spaces)
+
+
+def _partners(signatures: NDArray[np.uint64], counts: Ints, sentence: Ints, place: Ints) -> Ints:
+    """The word with the likest signature; among equals, the one at the nearest place."""
+    others = counts[sentence ^ 1]
+    width = np.minimum(others, _WINDOW)
+    opposite = (2 * place + 1) * others // (2 * counts[sentence])
+    skipped = np.clip(opposite - _WINDOW // 2, 0, others - width)
+    first = (np.cumsum(counts) - counts)[sentence ^ 1] + skipped
+    starts = np.cumsum(width) - width
+    candidate = np.arange(width.sum()) + np.repeat(first - starts, width)
+    own, theirs = np.repeat(signatures, width), signatures[candidate]
+    shared = np.bitwise_count(own & theirs).astype(np.float32)
+    likeness = (255 * shared / np.bitwise_count(own | theirs)).astype(np.int32)
+    offset = (candidate - np.repeat(first + opposite - skipped, width)).astype(np.int32)
+    ranks = likeness << 16 | _WINDOW - np.abs(offset) << 8 | offset + _WINDOW
+    partner: Ints = first + opposite - skipped + (np.maximum.reduceat(ranks, starts) & 255)
+    return partner - _WINDOW
+
+
+def _similarities(tokens: list[str], partner: Ints, word: Ints, size: Ints) -> Floats:
+    """Shared letters, and more for a shared beginning, since these languages inflect at the end."""
+    unequal = np.flatnonzero(word != word[partner])
+    own = [tokens[index] for index in unequal.tolist()]
+    theirs = [tokens[index] for index in partner[unequal].tolist()]
+    letters = cpdist(own, theirs, scorer=Indel.normalized_similarity, dtype=np.float64)
+    shorter = np.maximum(np.minimum(size[unequal], size[partner[unequal]]), 3)
+    beginning = cpdist(own, theirs, scorer=Prefix.similarity, dtype=np.int64) / shorter
+    similarity = np.ones(len(word))
+    similarity[unequal] = np.maximum(letters, (letters + beginning) / 2)
+    return similarity
+
+
+def _coverage(letters: Letters, size: Ints) -> Floats:
+    """The share of a word's trigrams that the other sentence has anywhere."""
+    so_far = np.cumsum(letters.shared >= 3)
+    trigrams = np.maximum(size - 2, 0)
+    covered: Floats = (so_far[letters.spaces + trigrams] - so_far[letters.spaces]) / np.maximum(
+        trigrams, 1
+    )
+    return covered

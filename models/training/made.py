@@ -1,0 +1,87 @@
+"""Pairs made by rule, for the cases that users try first and that data sets hardly hold."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from ..languages.grammar import grammar
+from ..records import Label
+from .examples import Example
+
+Words = list[str]
+Made = tuple[Words, Words, Label] | None
+_Rule = Callable[[Example, Example, Random], Made]
+
+
+def make_examples(examples: Sequence[Example]) -> tuple[list[Example], list[int]]:
+    """The made pairs, and for each the index of the pair that it was made from."""
+    random = Random(0)
+    made, origins = [], []
+    for origin, example in enumerate(examples):
+        other = random.choice(examples)
+        for rule, chance in RULES.items():
+            if random.random() < chance and (pair := rule(example, other, random)):
+                first, second, label = pair
+                texts = " ".join(first), " ".join(second)
+                made.append(Example(example.language, label, texts, (first, second)))
+                origins.append(origin)
+    return made, origins
+
+
+def _excerpt(example: Example, random: Random, shortest: int) -> Words:
+    """Half the time the end of a sentence only, since news has few short ones."""
+    words = random.choice(example.words)
+    return words[-random.randint(shortest, 7) :] if random.random() < 0.5 else words
+
+
+def _unrelated(example: Example, other: Example, random: Random) -> Made:
+    if other.language != example.language or any(side in other.words for side in example.words):
+        return None
+    first, second = _excerpt(example, random, 1), _excerpt(other, random, 1)
+    return None if first[-1] == second[-1] and len(first) < 3 else (first, second, "NP")
+
+
+def _reordered(example: Example, _: Example, random: Random) -> Made:
+    """Indian languages move phrases freely, and keep the verb at the end."""
+    words = _excerpt(example, random, 3)
+    if len(words) < 3:
+        return None
+    start, middle, end = sorted(random.sample(range(len(words)), 3))
+    return words, words[:start] + words[middle:end] + words[start:middle] + words[end:], "P"
+
+
+def _retouched(example: Example, _: Example, random: Random) -> Made:
+    """One word loses its last letter or, if it is short, goes altogether."""
+    words, rules = _excerpt(example, random, 4), grammar(example.language)
+    place = random.randrange(len(words))
+    word = words[place]
+    if len(words) < 4 or rules.negates(word) or rules.numerals.is_number(word):
+        return None
+    return words, words[:place] + [word[:-1]] * (len(word) > 3) + words[place + 1 :], "P"
+
+
+def _renumbered(example: Example, _: Example, random: Random) -> Made:
+    numerals = grammar(example.language).numerals
+    first, second = random.sample(example.words, 2)
+    shared = [word for word in first if word in second and numerals.is_number(word)]
+    if example.label != "P" or not shared:
+        return None
+    old, new = random.choice(shared), str(random.randint(101, 999))
+    return first, [new if word == old else word for word in second], "NP"
+
+
+def _negated(example: Example, _: Example, random: Random) -> Made:
+    rules = grammar(example.language)
+    first, second = random.sample(example.words, 2)
+    if example.label != "P" or not rules.plain_negation or any(map(rules.negates, first + second)):
+        return None
+    place = max(len(second) - random.randint(0, 2), 0)
+    return first, [*second[:place], rules.plain_negation, *second[place:]], "NP"
+
+
+RULES: dict[_Rule, float] = {
+    _unrelated: 0.06,
+    _reordered: 0.04,
+    _retouched: 0.04,
+    _renumbered: 0.3,
+    _negated: 0.1,
+}

@@ -1,0 +1,85 @@
+"""`paryay train`"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+from ...models.errors import ParyayError
+from ...models.judges.files import to_model
+from ...models.languages import language_code
+from ...models.records import Label, Pair
+from ...models.settings import Method
+from ...models.training.cards import card, save_model
+from ...models.training.examples import Example, to_examples
+from ...models.training.fitting import check_trainable, fit, held_out_folds
+from ...models.training.scores import Scores, format_scores, score
+from ..inputs import add_read_arguments, read_options
+from ..labelled import local_files, read_labelled, warn
+
+# Testing on this many pairs pins accuracy to about two points; more would only take longer.
+_ENOUGH_TO_TEST = 1000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", metavar="INPUT", nargs="+", help="files of labelled pairs")
+    parser.add_argument("--language", metavar="CODE", required=True, help="such as bn")
+    parser.add_argument(
+        "--output", metavar="DIR", type=Path, required=True, help="the folder to give to --models"
+    )
+    parser.add_argument(
+        "--method",
+        choices=get_args(Method),
+        default="best",
+        help="best (the default), or the papers' methods",
+    )
+    parser.add_argument(
+        "--classes", type=int, choices=(2, 3), help="2 counts SP as NP (default: as labelled)"
+    )
+    add_read_arguments(parser, documents=False)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    language, method = language_code(arguments.language), arguments.method
+    if str(arguments.output).startswith(("gs:", "s3:")):
+        raise ParyayError("--output must be a local folder; copy the model from there")
+    files = local_files(arguments.inputs)
+    pairs = read_labelled(files, read_options(arguments, require_label=True), arguments.classes)
+    examples = to_examples(_in_language(pairs, language), language)
+    if arguments.classes == 3 and all(each.label != "SP" for each in examples):
+        raise ParyayError("--classes 3 needs pairs labelled SP, and there are none")
+    check_trainable(examples)
+    arguments.output.mkdir(parents=True, exist_ok=True)
+
+    print(f"Training on {len(examples):,} pairs...", file=sys.stderr)
+    scores = _held_out_scores(examples, language, method)
+    about = card(files, examples, "grouped folds", scores)
+    model = to_model(fit(examples, language, method), language, about)
+    verb = "Replaced" if (arguments.output / f"{model.stem}.json").exists() else "Wrote"
+    path = save_model(model, arguments.output)
+    print(f"Held out from training: {format_scores(scores)}\n")
+    flags = f"--models {arguments.output}" + " --method paper" * (method == "paper")
+    print(f"{verb} {path} ({model.name}). Use it with: {flags}")
+    return 0
+
+
+def _in_language(pairs: Sequence[Pair], language: str) -> list[Pair]:
+    kept = [pair for pair in pairs if pair.language in (None, language)]
+    others = ", ".join(sorted({pair.language or language for pair in pairs} - {language}))
+    if not kept:
+        raise ParyayError(f"--language is {language}, but the pairs say that they are in {others}")
+    if others:
+        warn(f"{len(pairs) - len(kept):,} left out for being in another language ({others})")
+    return kept
+
+
+def _held_out_scores(examples: Sequence[Example], language: str, method: str) -> Scores:
+    truths: list[Label] = []
+    given: list[Label] = []
+    for rows, verdicts in held_out_folds(examples, language, method):
+        truths += (examples[row].label for row in rows)
+        given += verdicts.labels
+        if len(truths) >= _ENOUGH_TO_TEST:
+            break
+    return score(truths, given)
