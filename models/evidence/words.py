@@ -2,16 +2,15 @@
 
 from bisect import bisect_left
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..text import Token, tokens
 
 Span = tuple[int, int]
 
-# A repeated word is paired with the occurrence that has the same neighbours, so that of two
-# "not"s the one that was added is the one marked. Each entry is (words before, words after).
-_CONTEXTS = ((3, 3), (1, 1), (1, 0), (0, 1), (0, 0))
+# Long runs are paired before short ones, so that of two "not"s the added one is left over.
+_SEED_LENGTHS = (8, 4, 3, 2, 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,24 +42,38 @@ def word_differences(source: str, suspect: str) -> tuple[Wording, Wording]:
 
 
 def _pair_up(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
+    """Pairs equal runs of words, the longest first. Returns indexes, from first to second."""
     partners: dict[int, int] = {}
-    for before, after in _CONTEXTS:
-        taken = set(partners.values())
+    taken: set[int] = set()
+
+    def pair_along(index: int, other: int, step: int) -> None:
+        while 0 <= index < len(first) and 0 <= other < len(second):
+            if index in partners or other in taken or first[index] != second[other]:
+                return
+            partners[index] = other
+            taken.add(other)
+            index, other = index + step, other + step
+
+    for length in _SEED_LENGTHS:
         waiting: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
-        for index, context in _in_context(second, before, after, taken):
-            waiting[context].append(index)
-        for index, context in _in_context(first, before, after, set(partners)):
-            if others := waiting.get(context):
-                partners[index] = others.popleft()
+        for other, run in _free_runs(second, length, taken):
+            waiting[run].append(other)
+        for index, run in _free_runs(first, length, partners):
+            others = waiting.get(run)
+            while others and others[0] in taken:
+                others.popleft()
+            if others:
+                pair_along(index, others[0], 1)
+                pair_along(index - 1, others[0] - 1, -1)
     return partners
 
 
-def _in_context(
-    words: Sequence[str], before: int, after: int, skipped: set[int]
-) -> Iterable[tuple[int, tuple[str, ...]]]:
-    padded = ("",) * before + tuple(words) + ("",) * after
-    width = before + 1 + after
-    return ((at, padded[at : at + width]) for at in range(len(words)) if at not in skipped)
+def _free_runs(
+    words: Sequence[str], length: int, paired: Container[int]
+) -> Iterator[tuple[int, tuple[str, ...]]]:
+    for start in range(len(words) - length + 1):
+        if start not in paired and start + length - 1 not in paired:
+            yield start, tuple(words[start : start + length])
 
 
 def _longest_rise(values: Sequence[int]) -> set[int]:

@@ -1,6 +1,4 @@
 import csv
-import shutil
-from pathlib import Path
 
 import pytest
 
@@ -72,13 +70,11 @@ def test_one_huge_pair_does_not_crowd_out_the_rest(label_folder, reported, artic
     assert suspect_texts(data) == [OTHER.suspect]
 
 
-def test_the_folder_of_a_stream(reported, tmp_path):
-    folder = shutil.copytree(
-        Path(__file__).parents[1] / "fixtures/stream-v1/results", tmp_path / "s"
-    )
+def test_a_stream_has_no_summary(label_folder, reported):
+    folder = label_folder([SAME])
+    (folder / "summary.json").unlink()
     data = reported(folder)
-    assert data["summary"] is None
-    assert len(suspect_texts(data)) == data["total"] > 0
+    assert (data["summary"], suspect_texts(data)) == (None, [SAME.suspect])
 
 
 def test_a_folder_with_no_results_is_an_error(paryay, tmp_path):

@@ -81,7 +81,7 @@ def test_markup_in_a_scan_stays_text(page, show, write_table, articles, markup):
     for tab in ("Matches", "Documents", "Stories", "Outlets"):
         open_tab(page, tab)
         expect(visible_rows(page)).to_contain_text([markup])
-    expect(page.locator(".heat tbody td")).to_have_text(["0 +1?"])
+    expect(page.locator(".heat tbody td")).to_have_text(["1 own"])
     page.goto(f"{page.url}#result-1")
     expect(page.get_by_text("The dates don't tell which came first")).to_be_visible()
     assert page.locator("#planted, a[href^=javascript]").count() == 0

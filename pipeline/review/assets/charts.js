@@ -1,6 +1,6 @@
 // Axes and plots in SVG.
 
-const PLOT = { left: 52, right: 14, top: 12, bottom: 40 };
+const PLOT = { left: 52, right: 18, top: 12, bottom: 40 };
 
 /** A frame with a grid. `x` and `y` are {title, ticks, format}; each axis spans its ticks. */
 function plotFrame(label, width, height, x, y) {
@@ -23,8 +23,8 @@ function plotFrame(label, width, height, x, y) {
   return { element, across, up };
 }
 
-function unitAxis(title) {
-  return { title, ticks: [0, 0.2, 0.4, 0.6, 0.8, 1], format: (tick) => tick.toFixed(1) };
+function unitAxis(title, format = (tick) => tick.toFixed(1)) {
+  return { title, ticks: [0, 0.2, 0.4, 0.6, 0.8, 1], format };
 }
 
 function countAxis(title, greatest) {
@@ -46,10 +46,10 @@ function hatching() {
 }
 
 /** `bins` gives, for each label, its counts in equal steps of score. */
-function histogram(bins, title) {
+function histogram(bins, scoreAxis) {
   const totals = bins.P.map((_, at) => sum(LABELS.map((label) => bins[label][at])));
   const width = Math.min(1180, Math.max(340, document.body.clientWidth - 90));
-  const axes = [unitAxis(title), countAxis("Results", Math.max(...totals))];
+  const axes = [scoreAxis, countAxis("Results", Math.max(...totals))];
   const { element, across, up } = plotFrame("The spread of scores", width, 190, ...axes);
   element.append(hatching());
   for (const at of totals.keys()) {
@@ -69,12 +69,12 @@ function histogram(bins, title) {
   return [element, html("p", { class: "legend" }, present.map((label) => html("span", {}, key(label), ` ${label}`)))];
 }
 
-/** A table whose cells darken with `cell(row, column)`, which gives {text, weight, title} or null. */
+/** A table whose cells darken with `cell(row, column)`, which gives {text, weight, title} or less. */
 function heatTable(corner, rows, columns, cell) {
   const drawn = (found) => {
-    if (!found) return html("td", { class: "empty" }, "·");
+    if (found.weight === undefined) return html("td", { class: "empty" }, found.text ?? "·");
     const style = { "--weight": `${Math.round(8 + 92 * found.weight)}%` };
-    const attributes = { class: found.weight > 0.68 && "dark", style, title: found.title };
+    const attributes = { class: found.weight > 0.7 && "dark", style, title: found.title };
     return html("td", attributes, found.text);
   };
   const heading = (scope) => (name) => html("th", { scope }, html("bdi", {}, name));

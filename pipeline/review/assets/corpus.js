@@ -123,16 +123,19 @@ function timeline({ members, times, isOrderUnknown }, { place }) {
 
 function outletsView({ outlets }) {
   const { names, known, unknown, withMatches, totals } = outlets;
-  const greatest = Math.max(1, ...known.flat());
+  const greatest = Math.max(1, ...known.flatMap((cells, row) => cells.filter((_, column) => column !== row)));
   const cell = (row, column) => {
     const [sure, unsure] = [known[row][column], unknown[row][column]];
     const text = [html("b", {}, count(sure)), unsure > 0 && html("small", {}, ` +${count(unsure)}?`)];
+    if (sure + unsure === 0) return {};
+    if (row === column) return { text: `${count(sure + unsure)} own` };
     const title = `${names[row]} after ${names[column]}: ${sure}; order unknown: ${unsure}`;
-    return sure + unsure > 0 && { text, title, weight: sure / greatest };
+    return { text, title, weight: sure / greatest };
   };
   const note = [
     "Matches where the row's outlet published after the column's. After the + come those whose order ",
-    "the dates don't tell. Both outlets may have taken the text from an agency.",
+    "the dates don't tell. Both outlets may have taken the text from an agency. ",
+    "On the diagonal, an outlet reused its own text.",
     withMatches > names.length && ` These are the ${names.length} of ${count(withMatches)} outlets with most matches.`,
   ];
   const number = (title, name) => ({ title, key: (row) => row[name], cell: (row) => count(row[name]) });

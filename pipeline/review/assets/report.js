@@ -105,7 +105,9 @@ function spreadCard({ bins, isScan, total, models, summary }) {
     template && " A template's text is left out.",
     boilerplate > 0 && ` ${counted(boilerplate, "sentence")} of boilerplate, such as footers, left out.`,
   ];
-  const axis = isScan ? "Share of the suspect reused" : "Score (of documents, the share reused)";
+  const axis = isScan
+    ? unitAxis("Share of the suspect reused", percent)
+    : unitAxis("Score (for documents, the share reused)");
   return total > 0 && card("The spread of scores", note, histogram(bins, axis));
 }
 
@@ -148,6 +150,10 @@ function resultsView(data, rows) {
     const items = [["", `${name}: any`], ...options].map(([value, text]) => html("option", { value }, text));
     return options.length > 1 && html("select", { "aria-label": name, onchange }, items);
   };
+  const tick = (name, test) => {
+    const onchange = ({ target }) => apply(name, target.checked && test);
+    return rows.some(test) && html("label", {}, html("input", { type: "checkbox", onchange }), name);
+  };
   const outletChoice = (side) => {
     const names = [...new Set(rows.map((row) => row[side].outlet).filter(Boolean))].sort();
     return choice(`${SIDE_NAMES[side]} outlet`, names.map((name) => [name, name]), (row, name) => row[side].outlet === name);
@@ -159,14 +165,14 @@ function resultsView(data, rows) {
   const story = button("One story only ✕", () => restrictTo(null), { hidden: true });
   const labels = LABELS.filter((label) => sum(data.bins[label]) > 0).map((label) => [label, label]);
   const floors = [0.1, 0.25, 0.5, 0.75, 0.9].map((least) => [least, `${data.isScan ? percent(least) : least} or more`]);
-  const onwarned = ({ target }) => apply("warned", target.checked && ((row) => row.warnings > 0));
   const filters = [
     searchBox("Search ids and texts", (query) => apply("search", query && ((row) => rowHolds(row, query)))),
     choice("Label", labels, (row, label) => row.label === label),
     choice("Score", floors, (row, least) => row.score >= Number(least)),
     choice("Language", Object.entries(data.languages), (row, code) => row.language === code),
     data.isScan && SIDES.map(outletChoice),
-    rows.some((row) => row.warnings) && html("label", {}, html("input", { type: "checkbox", onchange: onwarned }), " With warnings"),
+    data.isScan && tick("Between outlets", ({ source, suspect }) => source.outlet !== suspect.outlet),
+    tick("With warnings", (row) => row.warnings > 0),
     story,
   ];
   const element = card(data.isScan ? "Matches" : "Results", null, html("div", { class: "filters" }, filters), table.element);
