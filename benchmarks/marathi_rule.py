@@ -9,7 +9,7 @@ import numpy as np
 
 from paryay.models.judges.rule import RuleJudge
 from paryay.models.measures import measure_all, prepare_sentences
-from paryay.models.training.rule import fit_thresholds, format_paper_tables, paper_tables
+from paryay.models.training.rule import fit_thresholds
 from paryay.models.unl import load_synonyms
 
 
@@ -39,13 +39,13 @@ def main() -> None:
     print("| rule | UNL weight | cosine | P from | accuracy, % |\n|" + " --- |" * 5)
     report("the paper's", RuleJudge(), *test)
     report("the paper's, without UNL", RuleJudge(unl_weight=0), *test)
-    report("fitted", fit_thresholds(*train), *test)
-    report("fitted, without UNL", fit_thresholds(*train, unl_weights=[0]), *test)
+    report("fitted threshold", fit_thresholds(*train, unl_weights=[0.5]), *test)
+    report("fitted threshold, without UNL", fit_thresholds(*train, unl_weights=[0]), *test)
+    report("fitted threshold and weights", fit_thresholds(*train), *test)
     synonyms = load_synonyms([data / "marathi" / "indowordnet"])
     wide_train, wide_test = (measured(file, synonyms) for file in files)
-    report("fitted, with IndoWordNet's synonyms", fit_thresholds(*wide_train), *wide_test)
-    print()
-    print(format_paper_tables(paper_tables(*test, RuleJudge())))
+    rule = fit_thresholds(*wide_train, unl_weights=[0.5])
+    report("fitted threshold, with IndoWordNet's synonyms", rule, *wide_test)
 
 
 if __name__ == "__main__":

@@ -107,12 +107,12 @@ def _unmarked(word: str, tables: Lexicon) -> Reading | None:
     """A plural, or an oblique stem that stands alone."""
     if word in tables.obliques:
         return tables.obliques[word]._replace(case="oblique")
+    if word[-1] not in VOWELS:  # Only the length of a vowel can be amiss: पोलिस.
+        return tables.noun_stems.get(word)
     feminine = tables.noun_stems.get(word[:-3] + "ी") if word.endswith("्या") else None
     noun = feminine or _noun(word[:-1] if word.endswith(("ां", "ीं")) else word, tables)
     if noun is None or noun.tag != "NOUN":
         return None
-    if word[-1] not in VOWELS:  # Only the length of a vowel was amiss: पोलिस.
-        return noun
     if word.endswith(("ां", "ीं")) or (word.endswith("्या") and noun.root[-1] in "ाे"):
         return noun._replace(case="oblique")
     return None if "name" in noun.features else noun._replace(features=noun.features | _PLURAL)

@@ -62,7 +62,7 @@ def _node(word: str, tag: str, kind: str, features: frozenset[str]) -> Node:
         word = _PRONOUNS.get((word, next(marks, "")), word)
     if tag in VERBAL:
         restriction = f"icl>{_VERB_CLASSES.get(kind, 'do')}"
-    elif tag in _OTHER_CLASSES:
+    elif tag in _OTHER_CLASSES and not (tag == "ADV" and kind):
         restriction = _OTHER_CLASSES[tag]
     else:
         restriction = f"{'iof' if 'name' in features else 'icl'}>{_NOUN_CLASSES.get(kind, kind)}"
