@@ -9,6 +9,7 @@ from .tokenising import WORD
 _LOST_LETTERS = "\x00\ufffd\ue000-\uf8ff"
 # One search clears nearly all Indic text; only the rest gets a closer look.
 _WORTH_A_LOOK = re.compile(f"[A-Za-z\xa1-\xff{HIDDEN}{_LOST_LETTERS}]")
+_UNUSUAL = re.compile("[^\u0900-\u0dff \u200c\u200d]+")
 _HIDDEN = re.compile(f"(?![\x00])[{HIDDEN}]")
 _LOOKALIKE = re.compile("[A-Za-z][\u0391-\u0458]|[\u0400-\u0458][A-Za-z]")
 # A lost glyph, or Indic UTF-8 that was read as Windows-1252.
@@ -22,6 +23,7 @@ _LEGACY_SPELLING = re.compile(
     r"|[bcdfgjklmnpqrstvwxz]{5}|[jq][^aeiou\W]|^[A-Za-z][b-df-hj-np-tv-xz]+[;/]?$"
 )
 _NOT_PROSE = re.compile(r"://|www\.|[@#=_(]|^[A-Z]+s?$|^(?:Mrs?|Ms|Dr|St|Rs|vs|km|kg|cm|mm|pm)$")
+_FIRST_INDIC = "\u0900"
 _LEGACY_SHARE = 0.45
 _LEGACY_RUN = 16
 
@@ -38,11 +40,12 @@ def check_text(text: str) -> list[str]:
     if stray_signs < 3 and not _WORTH_A_LOOK.search(text):
         return []
     chunks = text.split()
-    warnings = _check_damage(len(_DAMAGE.findall(text)), stray_signs, len(chunks))
+    unusual = " ".join(_UNUSUAL.findall(text.removeprefix("\ufeff")))
+    warnings = _check_damage(len(_DAMAGE.findall(unusual)), stray_signs, len(chunks))
     warnings += _check_font(chunks)
-    if hidden := len(_HIDDEN.findall(text.removeprefix("\ufeff"))):
+    if hidden := len(_HIDDEN.findall(unusual)):
         warnings.append(f"hidden characters: {hidden}, ignored in comparing")
-    if lookalikes := len(_LOOKALIKE.findall(text)):
+    if lookalikes := len(_LOOKALIKE.findall(unusual)):
         warnings.append(f"lookalike letters: {lookalikes} Cyrillic or Greek inside Latin words")
     return warnings
 
@@ -58,13 +61,19 @@ def _check_damage(lost: int, stray_signs: int, word_count: int) -> list[str]:
 
 
 def _check_font(chunks: list[str]) -> list[str]:
-    odd = [bool(_LEGACY_SPELLING.search(each)) and not _NOT_PROSE.search(each) for each in chunks]
+    odd = [each < _FIRST_INDIC and _is_legacy_spelling(each) for each in chunks]
     if sum(odd) >= max(3, _LEGACY_SHARE * len(odd)):
         raise RecordError(
             "legacy font",
             "not checked: this looks like a legacy font such as Kruti Dev; convert it to Unicode",
         )
+    if sum(odd) <= _LEGACY_RUN / 2:
+        return []
     runs = (odd[start : start + _LEGACY_RUN] for start in range(0, len(odd), _LEGACY_RUN // 2))
     if any(sum(run) > _LEGACY_RUN / 2 for run in runs):
         return ["legacy font: part of the text is not Unicode, and was not checked"]
     return []
+
+
+def _is_legacy_spelling(chunk: str) -> bool:
+    return bool(_LEGACY_SPELLING.search(chunk)) and not _NOT_PROSE.search(chunk)
