@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..passages.sides import united
 from ..records import Passage, PassageKind, Result
 from ..text.characters import HIDDEN
+from ..text.tokenising import WORD
 from .clusters import whole_clusters
 from .reasons import document_reason, passage_reason, sentence_reason, verdict
 from .words import Span, Wording, word_differences
@@ -51,8 +53,12 @@ def explain(result: Result, source: str, suspect: str) -> Evidence:
 
 
 def hidden_spans(text: str) -> tuple[Span, ...]:
-    """Where characters that are drawn as nothing stand, with the clusters that hold them."""
-    return _in_whole_clusters(text, (run.span() for run in _HIDDEN_RUN.finditer(text)))
+    """Where characters that are drawn as nothing stand: the whole word, if inside one."""
+    runs = [run.span() for run in _HIDDEN_RUN.finditer(text)]
+    if not runs:
+        return ()
+    words = (word.span() for word in WORD.finditer(text) if _HIDDEN_RUN.search(word[0]))
+    return _in_whole_clusters(text, united([*runs, *words]))
 
 
 def _explain_passage(passage: Passage, source: str, suspect: str) -> Counterparts:

@@ -6,10 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ...models.corpus.tables import CLUSTERS, OUTLETS, UNKNOWN
-from ...models.evidence.shares import combined_share
+from ...models.evidence.shares import combined_share, turned_round
 from ...models.output.reading import read_table
+from ...models.passages.candidates import visible_length
+from ...models.records import Result
 from .details import Documents
-from .folder import Finding, Folder, Key, key, member
+from .folder import Finding, Folder, key, member
 from .views import View
 
 MOST_STORIES = 2000
@@ -21,16 +23,25 @@ _HEADLINE_LENGTH = 120
 Flows = Counter[tuple[str, str, bool]]
 
 
-def shares_view(findings: Sequence[Finding]) -> list[tuple[float | None, list[int]]]:
-    """For each suspect, its reused share, and its matches as indexes into `findings`."""
-    by_suspect: dict[Key, list[int]] = defaultdict(list)
-    for at, finding in enumerate(findings):
-        by_suspect[key(finding.suspect)].append(at)
-    shares = (
-        (combined_share([findings[at].result for at in matches]), matches)
-        for matches in by_suspect.values()
-    )
-    return [(share and round(share, 4), matches) for share, matches in shares]
+def shares_view(folder: Folder, findings: Sequence[Finding], documents: Documents) -> list[View]:
+    """Where the order is unknown either document may be the copy, so the match counts for both."""
+    doubtful = {
+        key(each.source) for each in findings if each.is_direction_unknown and each.result.passages
+    }
+    lengths = {name: visible_length(text) for name, text in folder.texts(doubtful)}
+    by_document: dict[int, dict[int, Result]] = defaultdict(dict)
+    for at, (result, source, suspect, is_direction_unknown) in enumerate(findings):
+        by_document[documents.index(suspect)][at] = result
+        if is_direction_unknown and (length := lengths.get(key(source))):
+            by_document[documents.index(source)][at] = turned_round(result, length)
+    return [
+        {
+            "document": document,
+            "share": _rounded(combined_share(list(results.values()))),
+            "matches": [(at, _rounded(result.reused_share)) for at, result in results.items()],
+        }
+        for document, results in by_document.items()
+    ]
 
 
 def stories_view(folder: Folder, documents: Documents) -> View:
@@ -74,3 +85,7 @@ def outlets_view(folder: Folder, flows: Flows) -> View:
 def _headline(text: str) -> str:
     opening = text.strip()[: 2 * _HEADLINE_LENGTH].partition("\n")[0]
     return textwrap.shorten(opening, _HEADLINE_LENGTH, placeholder="…")
+
+
+def _rounded(share: float | None) -> float | None:
+    return share and round(share, 4)

@@ -66,7 +66,7 @@ def report_view(folder: Folder, *, is_full: bool = False) -> View:
         "rejected": _rejected_view(folder),
     }
     if folder.is_scan:
-        view["shares"] = shares_view(findings)
+        view["shares"] = shares_view(folder, findings, documents)
         view["stories"] = stories_view(folder, documents)
         view["outlets"] = outlets_view(folder, totals.flows)
     return view

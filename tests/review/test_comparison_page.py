@@ -92,7 +92,8 @@ def test_passages_that_overlap_in_the_source_can_each_be_chosen(page, tmp_path):
 def test_hidden_characters_are_shown(page, show):
     show("राम घर गया।", "राम घ\u200bर गया।")
     expect(page.locator(".warning")).to_contain_text("in the suspect: hidden characters")
-    expect(page.locator(".text .hidden-character")).to_have_count(1)
+    word = page.get_by_title("Hidden here: U+200B")
+    assert word.text_content() == "घर"
 
 
 def test_marathi_gets_both_graphs(page, show):

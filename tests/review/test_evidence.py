@@ -8,7 +8,7 @@ from paryay.models.evidence import explain, hidden_spans
 from paryay.models.evidence.clusters import whole_clusters
 from paryay.models.evidence.graphs import matched_graphs
 from paryay.models.evidence.reasons import percent, verdict
-from paryay.models.evidence.shares import combined_share
+from paryay.models.evidence.shares import combined_share, turned_round
 from paryay.models.evidence.words import word_differences
 from paryay.models.records import Passage, Result
 from paryay.models.unl import Synonyms
@@ -65,7 +65,7 @@ def test_a_word_that_ends_in_a_virama_keeps_to_itself():
 
 def test_hidden_characters_are_found_but_not_joiners_or_a_byte_order_mark():
     text = "\ufeffर्\u200dया क\u200bि ख\u202e"
-    assert cut(text, hidden_spans(text)) == ["\u200bि", "\u202e"]
+    assert cut(text, hidden_spans(text)) == ["क\u200bि", "ख\u202e"]
 
 
 @pytest.mark.parametrize(
@@ -107,6 +107,12 @@ def test_text_that_two_sources_have_counts_once():
 
     assert combined_share([match(0, 9), match(5, 14), match(5, 9)]) == 0.75
     assert combined_share([result()]) is None
+
+
+def test_turned_round_a_source_copied_twice_counts_once():
+    twice = tuple(Passage(0, 4, at, at + 4, "verbatim", 1, "aaaa", "aaaa") for at in (0, 5))
+    turned = turned_round(result(passages=twice, reused_share=1.0), source_length=16)
+    assert turned.reused_share == combined_share([turned]) == 0.25
 
 
 def test_matching_relations_share_a_number_across_the_graphs():

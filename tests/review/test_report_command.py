@@ -1,8 +1,13 @@
 import csv
+from datetime import UTC, datetime
 
 import pytest
 
-from paryay.models.records import Pair
+from paryay.models.corpus.matches import Match, Member
+from paryay.models.corpus.tables import MATCHES
+from paryay.models.labelling import compare
+from paryay.models.output.tables import DOCUMENTS, document_row
+from paryay.models.records import Document, Pair
 from paryay.pipeline.review import report
 from paryay.pipeline.review.evaluation import precision_recall
 
@@ -75,6 +80,16 @@ def test_a_stream_has_no_summary(label_folder, reported):
     (folder / "summary.json").unlink()
     data = reported(folder)
     assert (data["summary"], suspect_texts(data)) == (None, [SAME.suspect])
+
+
+@pytest.mark.parametrize(("published", "listed"), [((None, None), "ba"), ((1, 2), "b")])
+def test_with_no_dates_a_match_counts_for_both(write_table, reported, articles, published, listed):
+    days = [day and datetime(2025, 8, day, tzinfo=UTC) for day in published]
+    sides = [Member(0, name, day, None, None, "") for name, day in zip("ab", days, strict=True)]
+    write_table(DOCUMENTS, map(document_row, map(Document, "ab", articles)), "avro")
+    data = reported(write_table(MATCHES, [Match(*sides, compare(*articles)).row()]))
+    assert [data["documents"][each["document"]]["name"] for each in data["shares"]] == list(listed)
+    assert all(0.3 < each["share"] < 0.8 for each in data["shares"])
 
 
 def test_a_folder_with_no_results_is_an_error(paryay, tmp_path):

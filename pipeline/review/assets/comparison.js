@@ -6,7 +6,7 @@ const MEASURES = {
   cosine: ["Word cosine", 1],
   char_cosine: ["Letter cosine", 1],
   word_order: ["Word order", 1],
-  sumo: ["Sumo", 1],
+  sumo: ["Sumo (a copy is 0)", 1],
   unl: ["UNL, of 1.75", 1.75],
   overall: ["Overall, by the rule", 1.375],
   encoder: ["Sentence encoder", 1],

@@ -3,39 +3,46 @@
 const SOURCES_SHOWN = 4;
 const DAY = 86_400_000;
 
-function sharesView({ shares }, rows) {
-  const entries = shares.map(([share, matches]) => ({ share, matches: matches.map((at) => rows[at]) }));
-  const suspect = (entry) => entry.matches[0].suspect;
+function sharesView({ shares, documents }, rows) {
+  const entries = shares.map(({ document: at, share, matches }) => {
+    const doc = documents[at];
+    const sources = matches.map(([index, part]) => {
+      const row = rows[index];
+      return { row, part, other: row.source === doc ? row.suspect : row.source };
+    });
+    return { doc, share, sources: sources.sort((a, b) => b.part - a.part) };
+  });
   const columns = [
     {
       title: "Document",
-      key: (entry) => suspect(entry).name,
-      cell: (entry) => documentCell(suspect(entry), entry.matches[0].language),
+      key: ({ doc }) => doc.name,
+      cell: ({ doc, sources }) => documentCell(doc, sources[0].row.language),
     },
     {
       title: "Reused in all",
       class: "score",
-      key: (entry) => entry.share ?? -1,
+      key: ({ share }) => share ?? -1,
       cell: ({ share }) => (share === null ? "judged whole" : [percent(share), meter(share)]),
     },
-    { title: "By source", key: (entry) => entry.matches.length, cell: (entry) => sourceList(entry.matches) },
+    { title: "By source", key: ({ sources }) => sources.length, cell: ({ sources }) => sourceList(sources) },
   ];
   const table = new PagedTable(columns, entries, "Reused in all");
-  const search = searchBox("Search documents", (query) =>
-    table.filter((entry) => documentHolds(suspect(entry), query)),
-  );
-  const note = "Text that several sources have counts once in all, and in full for each of them.";
+  const search = searchBox("Search documents", (query) => table.filter(({ doc }) => documentHolds(doc, query)));
+  const note = [
+    "Text that several sources have counts once in all, and in full for each of them. ",
+    "Where the order is unknown, a match counts for both documents.",
+  ];
   return card("Each document's share by source", note, html("div", { class: "filters" }, search), table.element);
 }
 
 function sourceList(matches) {
-  const item = (row) =>
+  const item = ({ row, part, other }) =>
     html(
       "p",
       { class: "source-share" },
-      html("b", {}, row.isWhole ? row.label : percent(row.score)),
-      meter(row.score),
-      html("a", { href: resultLink(row), class: "line" }, html("bdi", {}, row.source.name)),
+      html("b", {}, part === null ? row.label : percent(part)),
+      meter(part ?? row.score),
+      html("a", { href: resultLink(row), class: "line" }, html("bdi", {}, other.name)),
       row.isDirectionUnknown && html("span", { class: "note" }, "order unknown"),
     );
   const rest = matches.slice(SOURCES_SHOWN);
@@ -54,7 +61,7 @@ function storiesView({ stories, documents }, rows, showMatches) {
   const axis = timeAxis(entries.flatMap((story) => story.times));
   const columns = [
     { title: "Story", cell: (story) => storyCell(story, showMatches) },
-    { title: "Documents", class: "narrow", key: (story) => story.size, cell: (story) => count(story.size) },
+    { title: "Size", class: "size", key: (story) => story.size, cell: (story) => count(story.size) },
     axis && {
       title: "First seen",
       class: "date optional",
@@ -63,7 +70,7 @@ function storiesView({ stories, documents }, rows, showMatches) {
     },
     axis && { class: "timeline", header: axis.header, cell: (story) => timeline(story, axis) },
   ];
-  const table = new PagedTable(columns.filter(Boolean), entries, "Documents");
+  const table = new PagedTable(columns.filter(Boolean), entries, "Size");
   const search = searchBox("Search stories", (query) =>
     table.filter((story) => story.members.some((doc) => documentHolds(doc, query))),
   );
@@ -138,9 +145,9 @@ function outletsView({ outlets }) {
     "On the diagonal, an outlet reused its own text.",
     withMatches > names.length && ` These are the ${names.length} of ${count(withMatches)} outlets with most matches.`,
   ];
-  const number = (title, name) => ({ title, key: (row) => row[name], cell: (row) => count(row[name]) });
+  const number = (title, name) => ({ title, class: "number", key: (row) => row[name], cell: (row) => count(row[name]) });
   const columns = [
-    { title: "Outlet", key: (row) => row.outlet, cell: (row) => html("bdi", {}, row.outlet) },
+    { title: "Outlet", class: "outlet", key: (row) => row.outlet, cell: (row) => html("bdi", {}, row.outlet) },
     number("Documents", "documents"),
     number("Took from others", "as_suspect"),
     number("Others took from it", "as_source"),

@@ -116,13 +116,14 @@ function wholeDocuments(pair, texts) {
 
   const previous = () => select(current > 0 ? current - 1 : passages.length - 1);
   const next = () => select((current + 1) % passages.length);
-  fill(caption, "Choose a passage to bring its counterpart level with it, and to see the reason.");
   const stepper = html(
     "div",
     { class: "stepper" },
     caption,
-    button("← Previous", previous, { "aria-label": "Previous passage" }),
-    button("Next →", next, { "aria-label": "Next passage" }),
+    passages.length > 1 && [
+      button("← Previous", previous, { "aria-label": "Previous passage" }),
+      button("Next →", next, { "aria-label": "Next passage" }),
+    ],
   );
   const element = html(
     "div",
@@ -153,7 +154,8 @@ function passageList(pair, texts) {
       passage.graphs && graphsOnDemand(passage.graphs, language),
     );
   });
-  return html("ol", { class: "passages" }, rows);
+  const headings = html("div", { class: "sides pane screen-only" }, SIDES.map((side) => sideHeading(side, pair[side])));
+  return html("div", { class: "passages" }, headings, html("ol", {}, rows));
 }
 
 function documentsView(pair) {
@@ -191,6 +193,6 @@ function wordLegend(pair) {
     { class: "legend" },
     html("b", { class: "changed" }, "not in the other text"),
     html("span", { class: "moved" }, "moved"),
-    hasHidden && html("span", {}, html("bdi", { class: "hidden-character" }), " hidden character"),
+    hasHidden && html("span", {}, html("span", { class: "hidden-character" }), " held a hidden character"),
   );
 }

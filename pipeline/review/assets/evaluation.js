@@ -1,5 +1,6 @@
 function main({ languages }, root) {
   setTitle("Evaluation");
+  document.querySelector("footer").textContent = "Figures run high on pairs that a model was trained on.";
   fill(root, languages.map(languageCard));
 }
 

@@ -94,14 +94,13 @@ function drawGraph(side, [nodes, edges, notation], language) {
       viewBox: `0 0 ${width} ${height}`,
       role: "img",
       "aria-label": `The graph of the ${side}: ${caption}`,
-      style: { "--width": `${width}px` },
     },
     edges.map((edge) => drawEdge(edge, boxes)),
     boxes.map((box) => drawNode(box, language)),
   );
   return html(
     "figure",
-    { class: "graph" },
+    { class: "graph", style: { "--width": `${width}px` } },
     html("figcaption", {}, html("span", { class: "side" }, SIDE_NAMES[side]), " ", caption),
     html("div", { class: "scroller", tabindex: 0 }, picture),
     html("details", {}, html("summary", {}, "In UNL notation"), html("pre", { lang: language }, notation)),
@@ -112,7 +111,7 @@ function graphsView(graphs, language) {
   const labels = new Set(graphs.flatMap(([, edges]) => edges.map(([label]) => label)));
   const glossary = [...labels].filter((label) => RELATION_NAMES[label]).sort();
   return [
-    html("div", { class: "sides" }, SIDES.map((side, at) => drawGraph(side, graphs[at], language))),
+    html("div", { class: "graph-pair" }, SIDES.map((side, at) => drawGraph(side, graphs[at], language))),
     html(
       "p",
       { class: "note" },

@@ -4,6 +4,7 @@ const CHANGED = 1;
 const MOVED = 2;
 const HIDDEN = 4;
 const NO_PASSAGE = -1;
+const UNSEEN = /(?![\t\n\r\u200c\u200d\ufe0f])[\p{Default_Ignorable_Code_Point}\p{Cc}]/gu;
 
 /** `kinds` are the passages' kinds, and `excerpts` their [start, end, changed, moved] on this side. */
 class MarkedText {
@@ -86,10 +87,15 @@ class MarkedText {
   }
 }
 
+/** Left in, hidden characters would break the word's shape, or reverse the text after it. */
+function revealed(text) {
+  const name = (each) => `U+${each.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+  const title = `Hidden here: ${[...new Set(text.match(UNSEEN))].map(name).join(", ")}`;
+  return html("span", { class: "hidden-character", title }, text.replace(UNSEEN, ""));
+}
+
 function markedWords(text, flags) {
-  // The isolate keeps a direction override from reversing the text after it.
-  const title = "A hidden character stands here";
-  const node = flags & HIDDEN ? html("bdi", { class: "hidden-character", title }, text) : text;
+  const node = flags & HIDDEN ? revealed(text) : text;
   if (flags & CHANGED) return html("b", { class: "changed" }, node);
   return flags & MOVED ? html("span", { class: "moved" }, node) : node;
 }
