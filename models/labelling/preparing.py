@@ -150,7 +150,7 @@ def _prepare_language(
             texts += pair.source, pair.suspect
             words += both
         else:
-            found, picked = _find_candidates(pair, language, settings)
+            found, picked = _find_candidates(pair, settings)
             ledger.documents.append((found, len(picked) // 2))
             texts += picked
     words += word_lists(texts[len(words) :])
@@ -165,12 +165,11 @@ def _prepare_language(
     return Prepared(ledger, sentences)
 
 
-def _find_candidates(pair: Pair, language: str, settings: Settings) -> tuple[Candidates, list[str]]:
+def _find_candidates(pair: Pair, settings: Settings) -> tuple[Candidates, list[str]]:
     masked = pair if isinstance(pair, MaskedPair) else MaskedPair("", "")
     return find_candidates(
         pair.source,
         pair.suspect,
-        language,
         settings.passages,
         source_ignored=masked.source_ignored,
         suspect_ignored=masked.suspect_ignored,

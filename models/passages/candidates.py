@@ -48,7 +48,6 @@ class Candidates:
 def find_candidates(
     source: str,
     suspect: str,
-    language: str,
     settings: PassageSettings,
     *,
     source_ignored: Sequence[Span] = (),

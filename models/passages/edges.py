@@ -10,14 +10,14 @@ from ..text import Token, tokens
 from .grams import GRAM_LENGTH
 
 # A paraphrase adds and drops words at its ends too, so fewer characters than this are left on.
-_LEAST_TRIM = 40
+_LEAST_TRIM = 55
 # A stretch is foreign if it has under this part of the likeness that the pair has as a whole.
-_FOREIGN_LIKENESS = 0.4
+_FOREIGN_LIKENESS = 0.3
 
 
 def foreign_ends(sentence: str, other: str) -> tuple[int, int]:
     """How many characters at the start of `sentence`, and at its end, owe nothing to `other`."""
-    if len(sentence) < 2 * _LEAST_TRIM:
+    if len(sentence) <= _LEAST_TRIM:
         return 0, 0
     words, other_words = tokens(sentence), tokens(other)
     shared, other_shared = _shared(words, other_words), _shared(other_words, words)
@@ -28,7 +28,7 @@ def foreign_ends(sentence: str, other: str) -> tuple[int, int]:
     needed = len(other) - sum(
         length
         for length in _characters(other, other_words, other_lead, other_tail)
-        if length >= 2 * _LEAST_TRIM
+        if length >= _LEAST_TRIM
     )
     while lead and len(sentence) - _characters(sentence, words, lead, 0)[0] < needed:
         lead -= 1

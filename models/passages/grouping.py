@@ -11,18 +11,20 @@ from typing import NamedTuple
 from .pieces import LONG_SENTENCE, Extent, Piece
 from .sides import united
 
-# A link's strength is its similarity and the judge's score, mixed in these shares.
+# A link's strength is its similarity and the judge's score, mixed in these shares. The judge has
+# the lesser, as it learned from sets where most pairs on one topic are paraphrases.
 _JUDGE_WEIGHT = 0.25
 # Its evidence is the strength beyond this, and less if it shares fewer characters than this.
-_LEAST_STRENGTH = 0.16
-_FULL_SHARED = 20
+_LEAST_STRENGTH = 0.11
+_FULL_SHARED = 15
 # What a run of links needs to be a passage; and to join one that it doesn't directly continue.
 _PASSAGE_EVIDENCE = 0.05
 _JOINING_EVIDENCE = 0.15
 # Each unit of a link's `rival`, up to the greatest, adds this to the strength and evidence needed.
-_RIVAL_STRENGTH = 2.0
+# At a rival of 0.1, as between reports of one event, a passage takes about four close sentences.
+_RIVAL_STRENGTH = 3
 _RIVAL_EVIDENCE = 8
-_GREATEST_RIVAL = 0.15
+_GREATEST_RIVAL = 0.12
 # A suspect with this share of its text in so many good links is a rewrite, in whatever order.
 _REWRITE_SHARE = 0.5
 _REWRITE_LINKS = 3
@@ -103,10 +105,13 @@ def group_pieces(
         if chain.stands or chain.evidence >= _JOINING_EVIDENCE
     ]
     groups = _merged(chains if is_rewrite else list(_without_strays(chains)))
+    standing = [group for group in groups if group.stands]
+    if is_rewrite:
+        # Beside real passages, a few words by themselves are more likely chance.
+        standing = [group for group in groups if not (standing and _is_lone_scrap(group))]
     return [
         list(part)
-        for group in groups
-        if group.stands or is_rewrite
+        for group in standing
         for _, part in groupby(group.members, key=lambda member: member.piece.stretches)
     ]
 
@@ -124,6 +129,10 @@ def _strength(piece: Piece, score: float) -> float:
     if piece.role != "link":
         return max(piece.similarity, piece.verbatim)
     return (1 - _JUDGE_WEIGHT) * piece.similarity + _JUDGE_WEIGHT * score
+
+
+def _is_lone_scrap(group: _Group) -> bool:
+    return [member.piece.role for member in group.members] == ["scrap"]
 
 
 def _is_rewrite(judged: Sequence[Judged], suspect_length: int) -> bool:

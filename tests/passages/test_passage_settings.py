@@ -54,7 +54,7 @@ def test_a_template_is_left_out_but_not_what_follows_it(check, hindi, documents)
 def test_ignored_spans_are_never_measured(hindi, documents):
     source, suspect = documents(hindi.story, hindi.story)
     for ignored in ({"source_ignored": [(0, len(source))]}, {"suspect_ignored": [(20, 400)]}):
-        assert find_candidates(source, suspect, "hi", PassageSettings(), **ignored)[1] == []
+        assert find_candidates(source, suspect, PassageSettings(), **ignored)[1] == []
 
 
 def filler(count, letter):
