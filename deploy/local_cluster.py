@@ -151,7 +151,8 @@ class Flink(contextlib.ExitStack):
     def _launch(self, name: str, heap: str, main: str, *arguments: str) -> Jvm:
         # -cp ignores the manifest, which lists what Flink must reach inside the JDK.
         opens = [f"--add-opens={package}=ALL-UNNAMED" for package in _opened_packages()]
-        arguments = (*opens, main, "--configDir", str(self.folder), *arguments)
+        loopback_only = f"-javaagent:{self.jar}"
+        arguments = (*opens, loopback_only, main, "--configDir", str(self.folder), *arguments)
         jvm = Jvm(self.folder / f"{name}.log", heap, self.jar, *arguments)
         self.callback(jvm.kill)
         return jvm

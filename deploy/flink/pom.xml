@@ -99,6 +99,8 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>org.apache.beam.runners.flink.FlinkJobServerDriver</mainClass>
                   <manifestEntries>
+                    <Premain-Class>paryay.LoopbackOnly</Premain-Class>
+                    <Launcher-Agent-Class>paryay.LoopbackOnly</Launcher-Agent-Class>
                     <!-- What Flink's own start scripts open up on Java 17. -->
                     <Add-Opens>java.base/java.lang java.base/java.net java.base/java.io java.base/java.nio java.base/sun.nio.ch java.base/java.lang.reflect java.base/java.text java.base/java.time java.base/java.util java.base/java.util.concurrent java.base/java.util.concurrent.atomic java.base/java.util.concurrent.locks</Add-Opens>
                   </manifestEntries>

@@ -1,11 +1,15 @@
 """Jobs on a real Flink cluster, which deploy/local_cluster.py starts."""
 
+import contextlib
 import json
 import runpy
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
+from ipaddress import ip_address
 from pathlib import Path
 
+import psutil
 import pytest
 
 pytestmark = pytest.mark.integration
@@ -37,11 +41,27 @@ def finished_jobs(flink):
     return flink.ask("overview")["jobs-finished"]
 
 
-def test_label_gives_the_local_runners_results(flink, tmp_path):
+def listening_addresses():
+    addresses = set()
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            sockets = process.net_connections()
+            addresses |= {each.laddr for each in sockets if each.status == psutil.CONN_LISTEN}
+    return addresses
+
+
+def test_label_gives_the_local_runners_results_and_listens_on_loopback(flink, tmp_path):
     source = tmp_path / "pairs.jsonl"
     source.write_bytes(PAIRS.read_bytes() + b"not JSON\n")
     before = finished_jobs(flink)
-    on_flink = run("label", source, tmp_path / "flink", *flink.flags)
+    idle, seen = listening_addresses(), set()
+    with ThreadPoolExecutor() as pool:
+        job = pool.submit(run, "label", source, tmp_path / "flink", *flink.flags)
+        while wait([job], timeout=0.5).not_done:
+            seen |= listening_addresses()
+    on_flink = job.result()
+    assert seen - idle
+    assert all(ip_address(address.ip.removeprefix("::ffff:")).is_loopback for address in seen)
     assert finished_jobs(flink) == before + 1
     assert len(on_flink["labels"]) == len(PAIRS.read_bytes().splitlines())
     assert len(on_flink["rejected"]) == 1
