@@ -1,30 +1,12 @@
-"""Decides which pieces, taken together, are evidence of reuse.
-
-Almost no sentence pair of two documents is reuse, and separate reports of one event share a fact
-here and there. So no judge's word on one reworded sentence is enough: neighbours must bear it out.
-"""
+"""Puts pieces that stand together into groups, and keeps those that are passages."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
+from .evidence import JOINING_EVIDENCE, Judged, Tally, strength
 from .pieces import LONG_SENTENCE, Extent, Piece
 from .sides import united
 
-# A link's strength is its similarity and the judge's score, mixed in these shares. The judge has
-# the lesser, as it learned from sets where most pairs on one topic are paraphrases.
-_JUDGE_WEIGHT = 0.25
-# Its evidence is the strength beyond this, and less if it shares fewer characters than this.
-_LEAST_STRENGTH = 0.11
-_FULL_SHARED = 15
-# What a run of links needs to be a passage; and to join one that it doesn't directly continue.
-_PASSAGE_EVIDENCE = 0.05
-_JOINING_EVIDENCE = 0.15
-# Each unit of a link's `rival`, up to the greatest, adds this to the strength and evidence needed.
-# At a rival of 0.1, as between reports of one event, a passage takes about four close sentences.
-_RIVAL_STRENGTH = 3
-_RIVAL_EVIDENCE = 8
-_GREATEST_RIVAL = 0.12
 # A suspect with this share of its text in so many good links is a rewrite, in whatever order.
 _REWRITE_SHARE = 0.5
 _REWRITE_LINKS = 3
@@ -35,41 +17,19 @@ _GAP_CHARACTERS = 250
 LONGEST_GAP = (_SOURCE_GAP + 1) * _GAP_CHARACTERS
 
 
-class Judged(NamedTuple):
-    """A piece with its number among the candidates, and its strength from 0 to 1."""
-
-    number: int
-    piece: Piece
-    strength: float
-
-    @property
-    def evidence(self) -> float:
-        least = _LEAST_STRENGTH + _RIVAL_STRENGTH * min(self.piece.rival, _GREATEST_RIVAL)
-        return max(0, self.strength - least) * min(1, self.piece.shared / _FULL_SHARED)
-
-
 class _Group:
-    """Pieces that stand together in both documents, in the order of the suspect."""
+    """Pieces that stand together in both documents."""
 
     def __init__(self, member: Judged) -> None:
-        self.members = [member]
+        self.tally = Tally(member)
         self.source, self.suspect = member.piece.source, member.piece.suspect
-        self.has_copy = member.piece.role == "copy"
-        self.evidence = self._best = member.evidence
+        self._has_copy = member.piece.role == "copy"
         self._in_order = True
-        self._rivals = member.piece.rival
-        # A source sentence counts once, however often the suspect says it.
-        self._sentences = {self.source.first}
 
     @property
     def stands(self) -> bool:
-        if self.has_copy:
-            return True
         length = min(side.end - side.start for side in (self.source, self.suspect))
-        rival = min(self._rivals / len(self._sentences), _GREATEST_RIVAL)
-        # The best link is left out: it may be the one fact that separate reports share.
-        support = self.evidence - self._best
-        return length >= LONG_SENTENCE and support >= _PASSAGE_EVIDENCE + _RIVAL_EVIDENCE * rival
+        return self._has_copy or (length >= LONG_SENTENCE and self.tally.suffices)
 
     @property
     def is_paragraph(self) -> bool:
@@ -79,14 +39,11 @@ class _Group:
         self._in_order &= later._in_order and _follows(self, later)
         self.source = hull(self.source, later.source)
         self.suspect = hull(self.suspect, later.suspect)
-        self.has_copy |= later.has_copy
-        self.members += later.members
-        for member in later.members:
-            if member.piece.source.first not in self._sentences:
-                self._sentences.add(member.piece.source.first)
-                self.evidence += member.evidence
-                self._best = max(self._best, member.evidence)
-                self._rivals += member.piece.rival
+        self._has_copy |= later._has_copy
+        # The smaller goes into the larger, or a shuffled book would take quadratic time.
+        self.tally, smaller = sorted((self.tally, later.tally), key=lambda it: -len(it.members))
+        for member in smaller.members:
+            self.tally.add(member)
 
 
 def group_pieces(
@@ -94,7 +51,7 @@ def group_pieces(
 ) -> list[list[Judged]]:
     """The pieces of each passage. `scores` are the judge's, and `pieces` in the suspect's order."""
     judged = [
-        Judged(number, piece, _strength(piece, score))
+        Judged(number, piece, strength(piece, score))
         for number, (piece, score) in enumerate(zip(pieces, scores, strict=True))
     ]
     is_rewrite = _is_rewrite(judged, suspect_length)
@@ -102,7 +59,7 @@ def group_pieces(
     chains = [
         chain
         for chain in _chains(_without_covered_scraps(credible))
-        if chain.stands or chain.evidence >= _JOINING_EVIDENCE
+        if chain.stands or chain.tally.evidence >= JOINING_EVIDENCE
     ]
     groups = _merged(chains if is_rewrite else list(_without_strays(chains)))
     standing = [group for group in groups if group.stands]
@@ -112,7 +69,9 @@ def group_pieces(
     return [
         list(part)
         for group in standing
-        for _, part in groupby(group.members, key=lambda member: member.piece.stretches)
+        for _, part in groupby(
+            sorted(group.tally.members), key=lambda member: member.piece.stretches
+        )
     ]
 
 
@@ -125,20 +84,14 @@ def hull(one: Extent, other: Extent) -> Extent:
     )
 
 
-def _strength(piece: Piece, score: float) -> float:
-    if piece.role != "link":
-        return max(piece.similarity, piece.verbatim)
-    return (1 - _JUDGE_WEIGHT) * piece.similarity + _JUDGE_WEIGHT * score
-
-
 def _is_lone_scrap(group: _Group) -> bool:
-    return [member.piece.role for member in group.members] == ["scrap"]
+    return [member.piece.role for member in group.tally.members] == ["scrap"]
 
 
 def _is_rewrite(judged: Sequence[Judged], suspect_length: int) -> bool:
     if any(each.piece.role == "scrap" for each in judged):
         return True
-    good = [each.piece for each in judged if each.evidence >= _JOINING_EVIDENCE]
+    good = [each.piece for each in judged if each.evidence >= JOINING_EVIDENCE]
     covered = united((piece.suspect.start, piece.suspect.end) for piece in good)
     return (
         len({piece.source.first for piece in good}) >= _REWRITE_LINKS
@@ -153,7 +106,7 @@ def _without_covered_scraps(judged: Sequence[Judged]) -> list[Judged]:
         return range(each.piece.suspect.first, each.piece.suspect.last + 1)
 
     def is_good(each: Judged) -> bool:
-        return each.piece.role != "scrap" and each.evidence >= _JOINING_EVIDENCE
+        return each.piece.role != "scrap" and each.evidence >= JOINING_EVIDENCE
 
     linked = {sentence for each in judged if is_good(each) for sentence in sentences(each)}
     scraps = [

@@ -87,6 +87,8 @@ def find_pieces(source: Side, suspect: Side, settings: PassageSettings) -> list[
 
 def _linked(source: Side, suspect: Side, copies: Sequence[Copy]) -> list[Piece]:
     copied = {sentence for copy in copies for sentence in _sentences_inside(copy.suspect, suspect)}
+    if len(copied) == len(suspect.spans):
+        return []
     grams = index_grams(source.sentence_words, suspect.sentence_words)
     likenesses = find_likenesses(grams)
     links = find_links(source, suspect, grams, likenesses, copied)

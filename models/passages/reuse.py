@@ -13,7 +13,8 @@ from ..records import Label, Passage, PassageKind
 from ..text import word_lists
 from .candidates import Candidates, Excerpts, visible_length
 from .edges import foreign_ends
-from .grouping import Judged, group_pieces, hull
+from .evidence import Judged
+from .grouping import group_pieces, hull
 from .pieces import NEAR_VERBATIM, Extent, Piece
 from .settings import PassageSettings
 
