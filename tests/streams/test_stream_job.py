@@ -5,8 +5,10 @@ from datetime import datetime
 
 import apache_beam as beam
 import pytest
+from apache_beam.metrics import MetricsFilter
 from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.portability.api import beam_runner_api_pb2
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.testing import test_stream
 from apache_beam.testing.util import assert_that, equal_to
 from apache_beam.transforms.window import TimestampedValue
@@ -15,6 +17,7 @@ from paryay.models import Settings, compare
 from paryay.models.errors import ParyayError
 from paryay.models.formats import ReadOptions
 from paryay.models.labelling import batching
+from paryay.models.measures import FAMILIES
 from paryay.models.output.reading import read_table
 from paryay.models.output.tables import DOCUMENTS, LABELS, REJECTED
 from paryay.pipeline.destination import Destination
@@ -97,6 +100,24 @@ def test_poison_is_rejected_and_the_stream_goes_on(job, message, ids, output):
     assert sorted(rejected) == [f"p{n}" for n in range(len(poison))]
     assert rejected["p3"]["content"] == {"source": "x"}
     assert ids() == ["good"]
+
+
+def test_metrics_count_labels_and_rejections_and_time_each_branch(job, message, output):
+    messages = [("a", message()), ("b", b"{"), ("c", b"}"), ("d", message(suspect="?!"))]
+    # The runner that the other tests use drops some of a step's metrics.
+    pipeline = beam.Pipeline(FnApiRunner(), PipelineOptions([]))
+    job(beam.Create(messages)).build(pipeline)
+    metrics = pipeline.run().metrics().query(MetricsFilter().with_namespace("paryay"))
+
+    (result,) = read_table(output, LABELS)
+    assert {each.key.metric.name: each.result for each in metrics["counters"]} == {
+        f"labelled/hi/{result['label']}": 1,
+        "rejected/invalid JSON": 2,
+        "rejected/no words": 1,
+    }
+    assert {each.key.metric.name for each in metrics["distributions"]} == {
+        f"microseconds/{step}" for step in ("prepare", *FAMILIES, "judge")
+    }
 
 
 def test_a_new_model_is_picked_up_and_a_damaged_one_is_not(

@@ -17,6 +17,7 @@ from paryay.transforms.output_folder import OutputFolder
 SUBSCRIPTION = "pubsub://projects/test-project/subscriptions/pairs"
 
 
+@pytest.mark.integration
 def test_a_killed_watcher_goes_on_with_nothing_lost_or_doubled(
     start, wait_for, lines, ids, output, tmp_path
 ):
