@@ -1,5 +1,6 @@
 """What a user can choose about how pairs are judged."""
 
+import os
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -21,6 +22,7 @@ class Settings:
         language: For pairs that name none. If None, it is detected.
         models: A folder of models, laid over the shipped ones.
         synonyms: Files of synonyms, added to the shipped Marathi lexicon.
+        encoder: The name or folder of a sentence-transformers model, to ask about doubtful pairs.
         judge_as: Under "auto", a pair is judged whole unless a text has over three sentences.
         passages: What counts as reuse in documents.
     """
@@ -30,13 +32,22 @@ class Settings:
     language: str | None = None
     models: str | None = None
     synonyms: tuple[str, ...] = ()
+    encoder: str | None = None
     judge_as: JudgeAs = "auto"
     passages: PassageSettings = field(default_factory=PassageSettings)
 
     def __post_init__(self) -> None:
-        choices = {"method": get_args(Method), "classes": (2, 3, None), "judge_as": get_args(JudgeAs)}
+        choices = {
+            "method": get_args(Method),
+            "classes": (2, 3, None),
+            "judge_as": get_args(JudgeAs),
+        }
         for name, allowed in choices.items():
             if getattr(self, name) not in allowed:
                 raise ParyayError(f"{name} must be one of {allowed}, not {getattr(self, name)!r}")
+        if self.encoder and self.method == "paper":
+            raise ParyayError("an encoder is no part of the papers' methods; use method best")
+        if isinstance(self.synonyms, str | os.PathLike):
+            raise ParyayError(f"synonyms must be a tuple of files, not {self.synonyms!r}")
         if self.language is not None:
             object.__setattr__(self, "language", language_code(self.language))

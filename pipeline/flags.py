@@ -33,6 +33,11 @@ def add_settings_arguments(parser: argparse.ArgumentParser) -> None:
         help="more Marathi synonyms; may be repeated",
     )
     group.add_argument(
+        "--encoder",
+        metavar="NAME_OR_FOLDER",
+        help="a sentence-transformers model to ask about doubtful pairs: slower, more accurate",
+    )
+    group.add_argument(
         "--judge-as",
         choices=get_args(JudgeAs),
         default="auto",
@@ -48,6 +53,7 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
         language=arguments.language,
         models=arguments.models,
         synonyms=tuple(arguments.synonyms),
+        encoder=arguments.encoder,
         judge_as=arguments.judge_as,
         passages=passage_settings(arguments),
     )

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import (
@@ -32,6 +33,23 @@ _LOCAL_RUNNERS = {"", "direct", "switchingdirect", "fnapi"}
 _STEP_NOTE = re.compile(r"\s*\[while running .*", re.DOTALL)
 
 
+class _Options(PipelineOptions):
+    """Keeps its views. Beam asks for one at each type check, and parses the flags anew for each."""
+
+    def __init__(self, flags: Sequence[str]) -> None:
+        super().__init__(list(flags))
+        vars(self)["_views"] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A copy has values of its own, which the old views don't see.
+        return {**super().__getstate__(), "_views": {}}
+
+    def view_as(self, cls: type) -> Any:
+        if cls not in self._views:
+            self._views[cls] = super().view_as(cls)
+        return self._views[cls]
+
+
 def is_local(options: PipelineOptions) -> bool:
     runner = options.view_as(StandardOptions).runner or ""
     return runner.lower().removesuffix("runner") in _LOCAL_RUNNERS
@@ -44,7 +62,7 @@ def only_builds_graph(options: PipelineOptions) -> bool:
 
 
 def pipeline_options(beam_flags: Sequence[str], workers: int | None) -> PipelineOptions:
-    options = PipelineOptions(list(beam_flags))
+    options = _Options(beam_flags)
     direct = options.view_as(DirectOptions)
     if workers or not any(flag.startswith("--direct_num_workers") for flag in beam_flags):
         direct.direct_num_workers = workers or 0

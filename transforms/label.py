@@ -10,7 +10,7 @@ import apache_beam as beam
 from apache_beam.metrics import Metrics
 
 from ..models.judges import ModelFile
-from ..models.labelling.concluding import conclude, judge
+from ..models.labelling.concluding import Judged, conclude, judge
 from ..models.labelling.preparing import prepare
 from ..models.labelling.resources import own_synonyms
 from ..models.measures import FAMILIES, Measures, SentencePairs
@@ -81,11 +81,16 @@ class LabelBatches(Composite):
             for family in FAMILIES
         }
         prepared[_LEDGERS].element_type = beam.typehints.KV[str, Any]
-        results = (
+        judged = (
             {_LEDGERS: prepared[_LEDGERS], **branches}
             | "Join" >> beam.CoGroupByKey()
-            | "Judge" >> beam.ParDo(_Judge(self._settings), **models)
+            | "Judge" >> beam.Map(_judge, **models)
         )
+        if self._settings.encoder:
+            from .encode import AskEncoder
+
+            judged |= "Encode" >> AskEncoder(self._settings.encoder)
+        results = judged | "Conclude" >> beam.FlatMap(_conclude, self._settings)
         return Labelled(results, prepared[REJECTED])
 
 
@@ -134,24 +139,26 @@ class _Measure(beam.DoFn):
         yield key, measures
 
 
-class _Judge(beam.DoFn):
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+def _judge(joined: tuple[str, Any], models: Sequence[ModelFile] = ()) -> Judged:
+    _, parts = joined
+    ledger, carried = next(iter(parts[_LEDGERS]))
+    measures: Measures = {}
+    for family in FAMILIES:
+        measures |= next(iter(parts[family]))
+    started = time.perf_counter()
+    judged = judge(ledger, measures, carried or models)
+    _record_time("judge", started)
+    return judged
 
-    def process(self, joined: tuple[str, Any], models: Sequence[ModelFile] = ()) -> list[Result]:
-        _, parts = joined
-        ledger, carried = next(iter(parts[_LEDGERS]))
-        measures: Measures = {}
-        for family in FAMILIES:
-            measures |= next(iter(parts[family]))
-        started = time.perf_counter()
-        verdicts = judge(ledger, measures, carried or models)
-        results = conclude(ledger, measures, verdicts, self._settings)
-        _record_time("judge", started)
-        for label, count in Counter(result.label for result in results).items():
-            Metrics.counter(METRICS, f"labelled/{ledger.language}/{label}").inc(count)
-        _JUDGED.add(len(results))
-        return results
+
+def _conclude(judged: Judged, settings: Settings) -> list[Result]:
+    started = time.perf_counter()
+    results = conclude(judged, settings)
+    _record_time("conclude", started)
+    for label, count in Counter(result.label for result in results).items():
+        Metrics.counter(METRICS, f"labelled/{judged.ledger.language}/{label}").inc(count)
+    _JUDGED.add(len(results))
+    return results
 
 
 def _record_time(step: str, started: float) -> None:

@@ -10,6 +10,7 @@ from apache_beam.io.filesystems import FileSystems
 from ..models.errors import ParyayError
 from ..models.judges import ModelFile
 from ..models.labelling.resources import own_models, read_local_models, with_shipped
+from ..models.labelling.second_opinion import check_encoder
 from ..models.settings import Settings
 
 _SECONDS_BETWEEN_LOOKS = 2
@@ -24,6 +25,7 @@ class ModelSource:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._own = own_models(settings, _read_models)
+        check_encoder(settings, with_shipped(self._own))
         self._current: Sequence[ModelFile] = ()
         self._next_look = 0.0
 

@@ -13,6 +13,7 @@ from ..measures import measure_all, prepare_sentences
 from ..records import Label
 from .arrays import require
 from .best import BestJudge
+from .blend import Blend
 from .paper import PaperJudge
 from .rule import RuleJudge
 from .verdicts import Judge
@@ -61,11 +62,22 @@ class ModelFile:
         """Ends in a hash of the content, so that a result names the very model that made it."""
         return f"{self.stem}@{hashlib.sha256(self.content).hexdigest()[:8]}"
 
+    @cached_property
+    def blend(self) -> Blend | None:
+        """How to weigh the sentence encoder that it was trained with, if any."""
+        section = json.loads(self.content).get("encoder")
+        return None if section is None else Blend.from_json(section)
+
+    def uses(self, encoder: str | None) -> bool:
+        return bool(encoder and self.blend and self.blend.fits(encoder))
+
     def load(self) -> Judge:
         return _load(self.content)
 
 
-def to_model(judge: StoredJudge, language: str, card: Mapping[str, Any]) -> ModelFile:
+def to_model(
+    judge: StoredJudge, language: str, card: Mapping[str, Any], blend: Blend | None = None
+) -> ModelFile:
     """`card` is for people: the data that the judge learned from, and its scores."""
     name, kind = next(each for each in _KINDS.items() if isinstance(judge, each[1].judge))
     fields = {
@@ -75,6 +87,7 @@ def to_model(judge: StoredJudge, language: str, card: Mapping[str, Any]) -> Mode
         "kind": name,
         "card": card,
         "judge": judge.to_json(),
+        **({"encoder": blend.to_json()} if blend else {}),
     }
     content = json.dumps(fields, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
     return ModelFile(language, kind.method, len(judge.labels), content.encode(), is_users=True)
@@ -99,7 +112,9 @@ def parse_model(path: str, content: bytes) -> ModelFile:
         require(re.fullmatch(f"[a-z]{{2,3}}|{POOLED}", language), "its language is not a code")
         judge, method = _load(content), _KINDS[fields["kind"]].method
         _try_out(judge, language, method)
-        return ModelFile(language, method, len(judge.labels), content, is_users=True)
+        model = ModelFile(language, method, len(judge.labels), content, is_users=True)
+        require(not model.blend or model.blend.labels == judge.labels, "its encoder doesn't fit it")
+        return model
     except (
         ValueError,
         TypeError,

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..judges import ModelFile
+from ..judges.blend import Blend
 from ..judges.verdicts import Verdicts
 from ..measures import REPORTED, Measures
 from ..passages import find_reuse
@@ -17,14 +19,27 @@ from .preparing import Ledger
 _DECIMALS = 6
 
 
-def judge(ledger: Ledger, measures: Measures, models: Sequence[ModelFile]) -> Verdicts:
-    return next(model for model in models if model.name == ledger.model).load().judge(measures)
+class Judged(NamedTuple):
+    """A batch with a verdict on each of its sentence pairs."""
+
+    ledger: Ledger
+    measures: Measures
+    verdicts: Verdicts
+    blend: Blend | None
 
 
-def conclude(
-    ledger: Ledger, measures: Measures, verdicts: Verdicts, settings: Settings
-) -> list[Result]:
+def judge(ledger: Ledger, measures: Measures, models: Sequence[ModelFile]) -> Judged:
+    model = next(model for model in models if model.name == ledger.model)
+    if len(measures["jaccard"]):
+        verdicts = model.load().judge(measures)
+    else:
+        verdicts = Verdicts([], np.empty(0), np.empty(0), [])
+    return Judged(ledger, measures, verdicts, model.blend if ledger.texts else None)
+
+
+def conclude(judged: Judged, settings: Settings) -> list[Result]:
     """The results, in the ledger's order."""
+    ledger, measures, verdicts, _ = judged
     whole_count = len(ledger.ids) - len(ledger.documents)
     results = [
         *_sentence_results(ledger, *_rows(measures, verdicts, slice(whole_count))),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ..encoder import load_encoder
 from ..errors import RecordError
 from ..languages import language_code
 from ..measures import measure_all
@@ -11,6 +12,7 @@ from .batching import batches
 from .concluding import conclude, judge
 from .preparing import prepare
 from .resources import own_models, own_synonyms, with_shipped
+from .second_opinion import check_encoder, revise
 
 
 class Labeller:
@@ -23,6 +25,7 @@ class Labeller:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
         self._models = with_shipped(own_models(self.settings))
+        check_encoder(self.settings, self._models)
         self._synonyms = own_synonyms(self.settings)
 
     def label(self, pairs: Iterable[Pair]) -> Iterator[Result | Rejected]:
@@ -31,9 +34,10 @@ class Labeller:
             prepared, rejected = prepare(batch, self.settings, self._models, self._synonyms)
             outcomes: dict[int, Result | Rejected] = {**rejected}
             for ledger, sentences in prepared:
-                measures = measure_all(sentences)
-                verdicts = judge(ledger, measures, self._models)
-                results = conclude(ledger, measures, verdicts, self.settings)
+                judged = judge(ledger, measure_all(sentences), self._models)
+                if self.settings.encoder and judged.blend:
+                    judged = revise(judged, load_encoder(self.settings.encoder))
+                results = conclude(judged, self.settings)
                 outcomes.update(zip(ledger.positions, results, strict=True))
             yield from (outcomes[position] for position in range(len(batch)))
 

@@ -35,6 +35,7 @@ class Ledger:
         positions: Where each pair stood in the batch as it came.
         warnings: By index into `ids`, for the few pairs that have any.
         documents: For each document pair, its candidates and their number.
+        texts: Of the pairs judged whole, only if an encoder will need them.
     """
 
     language: str
@@ -44,6 +45,7 @@ class Ledger:
     positions: list[int]
     warnings: dict[int, tuple[str, ...]]
     documents: list[tuple[Candidates, int]] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +155,8 @@ def _prepare_language(
             found, picked = _find_candidates(pair, settings)
             ledger.documents.append((found, len(picked) // 2))
             texts += picked
+    if model.uses(settings.encoder):
+        ledger.texts = texts[: len(words)]
     words += word_lists(texts[len(words) :])
     sentences = prepare_sentences(
         texts,

@@ -31,7 +31,7 @@ def test_label_pairs_in_a_users_pipeline():
     counts = {each.key.metric.name: each.committed for each in metrics["counters"]}
     assert counts["labelled/hi/P"] == counts["labelled/hi/NP"] == counts["rejected/no words"] == 1
     steps = {each.key.metric.name.split("/")[1] for each in metrics["distributions"]}
-    assert steps == {"prepare", "lexical", "word_order", "sumo", "unl", "judge"}
+    assert steps == {"prepare", "lexical", "word_order", "sumo", "unl", "judge", "conclude"}
 
 
 def test_a_labeller_keeps_the_order_of_mixed_pairs():
