@@ -13,6 +13,7 @@ from ..models.languages import detect_language, profile
 from ..models.records import Label, Pair, Rejected, Result
 from ..models.settings import Settings
 from ..models.text import words
+from ..models.training.blending import fit_blend
 from ..models.training.cards import fingerprint
 from ..models.training.examples import measure, to_examples
 from ..models.training.fitting import check_trainable, cross_validate
@@ -67,6 +68,8 @@ def by_folds(groups: dict[str, list[Pair]], settings: Settings, folds: int) -> I
             continue
         method = settings.method
         verdicts = cross_validate(examples, language, method, folds, own_synonyms(settings))
+        if settings.encoder:
+            _, verdicts = fit_blend(examples, verdicts, settings.encoder)
         results = [
             Result(pair.id, language, label, score, f"{method}, {folds} grouped folds", {})
             for pair, label, score in zip(

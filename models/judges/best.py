@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from ..measures import Measures
+from ..measures.alignment import Flags
 from ..measures.learned import TABLE_SHAPES, Tables
 from ..measures.overlap import Floats
 from ..records import Label
@@ -16,11 +17,25 @@ from .pnn import Pnn
 from .projection import Projection
 from .verdicts import Verdicts
 
-# For each difference: the measure that says it is the only one, and those that hint at it.
+
+class _Evidence(NamedTuple):
+    """The measures of one way in which meanings can differ.
+
+    Attributes:
+        sole: It is the only difference, so the pair is NP, and surely reused text.
+        firm: It sits in words that both sentences have, so the pair is not P.
+        hints: It is there somewhere. The projection weighs that.
+    """
+
+    sole: str
+    firm: str
+    hints: tuple[str, ...]
+
+
 DIFFERENCES = {
-    "negation": ("only_negation", ("negation_differs",)),
-    "number": ("only_number", ("number_differs", "left_numbers")),
-    "roles": ("roles_swapped", ()),
+    "negation": _Evidence("only_negation", "negation_added", ("negation_differs",)),
+    "number": _Evidence("only_number", "number_replaced", ("number_differs", "left_numbers")),
+    "roles": _Evidence("roles_swapped", "roles_swapped", ()),
 }
 _NEVER_SURER = 0.98
 # Between these shares of the longer sentence, a pair goes from anything to surely a near copy.
@@ -40,22 +55,22 @@ class BestJudge:
 
     def judge(self, measures: Measures) -> Verdicts:
         chances = self._chances(measures)
-        count = len(chances)
-        sole, hinted = np.zeros((2, count, len(DIFFERENCES)), dtype=bool)
-        for column, (only, hints) in enumerate(DIFFERENCES.values()):
-            sole[:, column] = measures.get(only, 0)
-            hinted[:, column] = measures[hints[0]] if hints else 0
+        sole, firm, hinted = np.zeros((3, len(chances), len(DIFFERENCES)), dtype=bool)
+        for column, each in enumerate(DIFFERENCES.values()):
+            sole[:, column] = measures.get(each.sole, 0)
+            firm[:, column] = measures.get(each.firm, 0)
+            hinted[:, column] = measures[each.hints[0]] if each.hints else 0
         blind = self._chances_ignoring_hints(measures, chances, hinted.any(axis=1))
         vetoed = sole.any(axis=1)
         reuse = np.maximum(1 - np.minimum(blind, chances)[:, -1], _near_copy(measures))
         reuse[vetoed] = np.maximum(reuse[vetoed], _NEVER_SURER)
-        chances[vetoed] *= 1 - _NEVER_SURER
-        chances[vetoed, -1] += _NEVER_SURER
+        _move_to_np(chances, firm.any(axis=1) & ~vetoed, slice(1))
+        _move_to_np(chances, vetoed, slice(-1))
         identical = measures["identical"] > 0
         chances[identical], reuse[identical] = np.eye(len(self.labels))[0], 1
         classes = chances.argmax(axis=1)
         tipped = (blind.argmax(axis=1) == 0) & ~vetoed
-        named = (sole | hinted & tipped[:, None]) & (classes > 0)[:, None]
+        named = (sole | firm | hinted & tipped[:, None]) & (classes > 0)[:, None]
         return Verdicts(
             labels=[self.labels[index] for index in classes.tolist()],
             scores=chances[:, 0],
@@ -66,12 +81,10 @@ class BestJudge:
     def _chances(self, measures: Measures) -> Floats:
         return self.pnn.probabilities(self.projection.points(columns(measures, self.inputs)))
 
-    def _chances_ignoring_hints(
-        self, measures: Measures, chances: Floats, hinted: np.ndarray
-    ) -> Floats:
+    def _chances_ignoring_hints(self, measures: Measures, chances: Floats, hinted: Flags) -> Floats:
         blind = chances.copy()
         if hinted.any():
-            hints = {hint for _, each in DIFFERENCES.values() for hint in each}
+            hints = {hint for each in DIFFERENCES.values() for hint in each.hints}
             blind[hinted] = self._chances(
                 {name: measures[name][hinted] * (name not in hints) for name in self.inputs}
             )
@@ -98,6 +111,11 @@ class BestJudge:
 
 def columns(measures: Measures, names: Sequence[str]) -> Floats:
     return np.nan_to_num(np.column_stack([measures[name] for name in names]).astype(np.float64))
+
+
+def _move_to_np(chances: Floats, rows: Flags, labels: slice) -> None:
+    chances[rows, -1] += _NEVER_SURER * chances[rows, labels].sum(axis=1)
+    chances[rows, labels] *= 1 - _NEVER_SURER
 
 
 def _near_copy(measures: Measures) -> Floats:

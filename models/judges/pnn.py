@@ -59,7 +59,7 @@ class Pnn:
 
     @cached_property
     def _classes(self) -> list[tuple[NDArray[np.float32], NDArray[np.float32]]]:
-        """-|x - p|² is (x, 1)·(2p, -|p|²) - |x|², and that last term is the same for all classes."""
+        """-|x - p|² is (x, 1)·(2p, -|p|²) - |x|², whose last term is the same for all classes."""
         return [
             (
                 np.vstack([2.0 * patterns.T, -np.square(patterns, dtype=float).sum(axis=1)]).astype(

@@ -2,12 +2,14 @@
 
 suffixes: A stem is its word less the longest of them.
 irregular_forms: Groups of words, joined by `/`, that share a stem.
+fillers: Words so common and empty that sharing them says nothing.
 negations: Words that negate, where `*` stands for any letters; but for `not_negations`.
 negative_prefixes: They negate a word that the other sentence has without them.
 auxiliaries: Words that come and go when a sentence is negated, or a number changes.
 """
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from ..text import normalise
@@ -29,11 +31,12 @@ class Grammar:
         self.numerals = Numerals(lists)
         self.negative_prefixes = tuple(listed("negative_prefixes"))
         self.auxiliaries = frozenset(listed("auxiliaries"))
-        self.plain_negation = next((each.strip("*") for each in listed("negations")), "")
         self._negation = _matcher(listed("negations"))
         self._not_negation = _matcher(listed("not_negations"))
-        self._suffixes = frozenset(listed("suffixes"))
-        self._longest_suffix = max(map(len, self._suffixes), default=0)
+        self._fillers = frozenset(listed("fillers"))
+        self._suffixes: dict[str, list[str]] = {}
+        for suffix in sorted(listed("suffixes"), key=len, reverse=True):
+            self._suffixes.setdefault(suffix[-2:], []).append(suffix)
         groups = [group.split("/") for group in listed("irregular_forms")]
         self._irregular = {form: forms[0] for forms in groups for form in forms}
         self.stem = self._strip_suffix
@@ -42,6 +45,11 @@ class Grammar:
 
             self.stem = root
 
+    def without_fillers(self, sentences: Sequence[list[str]]) -> Sequence[list[str]]:
+        if not self._fillers:
+            return sentences
+        return [[word for word in each if word not in self._fillers] or each for each in sentences]
+
     def negates(self, word: str) -> bool:
         marked = f"<{word}>"
         return bool(self._negation.search(marked)) and not self._not_negation.search(marked)
@@ -49,10 +57,10 @@ class Grammar:
     def _strip_suffix(self, word: str) -> str:
         if word in self._irregular:
             return self._irregular[word]
-        for cut in range(max(_SHORTEST_STEM, len(word) - self._longest_suffix), len(word)):
-            if word[cut:] in self._suffixes:
-                return word[:cut]
-        return word
+        for suffix in self._suffixes.get(word[-2:], ()):
+            if word.endswith(suffix, _SHORTEST_STEM):
+                return word[: -len(suffix)]
+        return word[:-1] if word[_SHORTEST_STEM:][-1:] in self._suffixes else word
 
 
 @cache

@@ -28,10 +28,11 @@ class Numerals:
     def __init__(self, lists: Mapping[str, str]) -> None:
         self._first = dict(_listed(lists.get("numbers", "")))
         self._later = {_joined(word): part for word, part in self._first.items()} | self._first
+        self._firsts = tuple(self._first)
         self._starts = {word[:2] for word in self._first}
         self._endings = ("", *normalise(lists.get("number_endings", "")).split())
         self._links = normalise(lists.get("number_links", "")).split()
-        self._parts = lru_cache(1 << 14)(self._read)
+        self._parts = lru_cache(1 << 16)(self._read)
 
     def is_number(self, word: str) -> bool:
         return bool(word[:2] in self._starts and self._parts(word)) or bool(_DIGITS.search(word))
@@ -48,12 +49,22 @@ class Numerals:
                 run = []
         return values + _compose(run)
 
+    def masked(self, words: Iterable[str]) -> list[str]:
+        """The words, with "#" for each stretch of numbers. Words such as "5kg" stay."""
+        kept: list[str] = []
+        for word in words:
+            in_number = kept[-1:] == ["#"]
+            if self._parts(word) and (_DIGITS.fullmatch(word) or not _DIGITS.search(word)):
+                kept += [] if in_number else ["#"]
+            elif not (in_number and word in self._links):
+                kept.append(word)
+        return kept
+
     def _read(self, word: str) -> tuple[Part, ...]:
         if digits := _DIGITS.findall(word):
             return tuple(Part(Decimal(each), "digits") for each in digits)
-        if word[:2] not in self._starts or len(word) > _LONGEST_WORD:
-            return ()
-        return self._split(word)
+        may_be = word[:2] in self._starts and word.startswith(self._firsts)
+        return self._split(word) if may_be and len(word) <= _LONGEST_WORD else ()
 
     def _split(self, word: str) -> tuple[Part, ...]:
         """The fewest parts that spell the whole word, found from left to right."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import Any
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel, Prefix
 from rapidfuzz.process import cpdist
 
-from ..languages.grammar import grammar
+from ..languages.grammar import Grammar, grammar
 from .letters import Letters, bucket, read_letters
 from .overlap import Floats, Ints
 
@@ -32,7 +33,8 @@ class Alignment:
     """The shorter sentence of each pair comes first, so no measure knows which was the source.
 
     Attributes:
-        words: Of each sentence, and never empty.
+        words: Of each sentence, less its fillers, and never empty.
+        numbers: Those of each side, for the pairs that have any.
         counts: How many words each sentence has.
         sentence: For each word, the sentence it is in. All further arrays are by word too.
         place: Its index in that sentence.
@@ -44,6 +46,7 @@ class Alignment:
 
     words: list[list[str]]
     texts: list[str]
+    numbers: dict[int, tuple[list[Decimal], list[Decimal]]]
     letters: Letters
     counts: Ints
     sentence: Ints
@@ -80,10 +83,11 @@ class Alignment:
 
 
 def align(word_lists: Sequence[list[str]], language: str) -> Alignment:
-    words, texts = _shorter_first(word_lists)
+    rules = grammar(language)
+    words, texts = _shorter_first(rules.without_fillers(word_lists))
     letters = read_letters(texts)
-    tokens = list(chain.from_iterable(words))
-    readings = np.fromiter(map(_reader(language), tokens), np.int64, len(tokens))
+    tokens = np.fromiter(chain.from_iterable(words), object)
+    readings = np.fromiter(map(_reader(language), tokens.tolist()), np.int64, len(tokens))
     word, stem = readings >> 32, readings >> 2 & _HASH_MASK
     counts = np.fromiter(map(len, words), np.int64, len(words))
     sentence = np.repeat(np.arange(len(words)), counts)
@@ -92,10 +96,17 @@ def align(word_lists: Sequence[list[str]], language: str) -> Alignment:
     partner = _partners(_signatures(letters), counts, sentence, place)
     similarity = _similarities(tokens, partner, word, size)
     similarity = np.maximum(similarity, _SAME_STEM * (stem == stem[partner]))
+    is_number = readings & 2 > 0
+    numbers = _numbers(tokens, sentence, is_number, rules)
+    # "Two hundred" has no letter in common with "200".
+    agreed = [pair for pair, (first, second) in numbers.items() if set(first) == set(second)]
+    respelled = is_number & (similarity < 1) & np.isin(sentence >> 1, agreed)
+    similarity[respelled] = _SAME_STEM
     likeness = np.maximum(similarity, _coverage(letters, size))
     return Alignment(
         words=words,
         texts=texts,
+        numbers=numbers,
         letters=letters,
         counts=counts,
         sentence=sentence,
@@ -104,7 +115,7 @@ def align(word_lists: Sequence[list[str]], language: str) -> Alignment:
         word=word,
         stem=stem,
         negates=readings & 1 > 0,
-        is_number=readings & 2 > 0,
+        is_number=is_number,
         partner=partner,
         similarity=similarity,
         found=np.clip((likeness - _CHANCE) / (_CERTAIN - _CHANCE), 0, 1),
@@ -120,6 +131,19 @@ def _shorter_first(word_lists: Sequence[list[str]]) -> tuple[list[list[str]], li
             texts[first], texts[first + 1] = other, one
             words[first], words[first + 1] = words[first + 1], words[first]
     return words, texts
+
+
+def _numbers(
+    tokens: NDArray[np.object_], sentence: Ints, is_number: Flags, rules: Grammar
+) -> dict[int, tuple[list[Decimal], list[Decimal]]]:
+    # The word after a number is all it takes to see where the number ends.
+    chosen = is_number.copy()
+    chosen[1:] |= is_number[:-1] & (sentence[1:] == sentence[:-1])
+    words: dict[int, list[str]] = {}
+    for each, word in zip(sentence[chosen].tolist(), tokens[chosen].tolist(), strict=True):
+        words.setdefault(each, []).append(word)
+    values = {each: rules.numerals.values(found) for each, found in words.items()}
+    return {each >> 1: (values.get(each & ~1, []), values.get(each | 1, [])) for each in values}
 
 
 @cache
@@ -163,11 +187,10 @@ def _partners(signatures: NDArray[np.uint64], counts: Ints, sentence: Ints, plac
     return partner - _WINDOW
 
 
-def _similarities(tokens: list[str], partner: Ints, word: Ints, size: Ints) -> Floats:
+def _similarities(tokens: NDArray[np.object_], partner: Ints, word: Ints, size: Ints) -> Floats:
     """Shared letters, and more for a shared beginning, since these languages inflect at the end."""
     unequal = np.flatnonzero(word != word[partner])
-    own = [tokens[index] for index in unequal.tolist()]
-    theirs = [tokens[index] for index in partner[unequal].tolist()]
+    own, theirs = tokens[unequal].tolist(), tokens[partner[unequal]].tolist()
     letters = cpdist(own, theirs, scorer=Indel.normalized_similarity, dtype=np.float64)
     shorter = np.maximum(np.minimum(size[unequal], size[partner[unequal]]), 3)
     beginning = cpdist(own, theirs, scorer=Prefix.similarity, dtype=np.int64) / shorter

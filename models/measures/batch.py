@@ -59,7 +59,7 @@ class SentencePairs:
 
 
 def compact(measures: Mapping[str, Floats]) -> Measures:
-    """Measures that only feed a judge need three digits, and every byte of them crosses the join."""
+    """Measures that only feed a judge need just three digits, and they all cross the join."""
     return {name: values.astype(np.float16) for name, values in measures.items()}
 
 
@@ -91,7 +91,7 @@ def prepare_sentences(
         term_ids=term_ids,
         term_counts=term_counts,
         shared_terms=overlap(term_ids, term_counts),
-        alignment=align(words, language) if extended and words else None,
+        alignment=align(words, language) if extended else None,
         tables=tables or {},
         synonyms=synonyms,
     )

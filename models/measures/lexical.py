@@ -8,7 +8,7 @@ from rapidfuzz.process import cpdist
 
 from .batch import Measures, SentencePairs, compact
 from .matched import shared_letters, shared_words
-from .meaning import meaning
+from .meaning import identical, meaning
 from .overlap import Floats, Ints, overlap, ratio
 
 
@@ -26,6 +26,7 @@ def measure(pairs: SentencePairs) -> Measures:
         shared_letters(pairs.alignment, pairs.tables)
         | shared_words(pairs.alignment, pairs.tables)
         | meaning(pairs.alignment, pairs.language)
+        | {"identical": identical(pairs.words, pairs.alignment, pairs.language)}
     )
 
 

@@ -1,6 +1,9 @@
-"""Extended measures of what a pair shares. Each has a column for the shorter and the longer side."""
+"""Extended measures of what a pair shares. Their columns are its shorter and longer side."""
+
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cpdist
 
@@ -14,7 +17,7 @@ def shared_letters(alignment: Alignment, tables: Tables) -> dict[str, Floats]:
     lengths = letters.lengths.reshape(-1, 2)
     starts = np.cumsum(letters.lengths) - letters.lengths
 
-    def total(by_letter: np.ndarray) -> Floats:
+    def total(by_letter: NDArray[Any]) -> Floats:
         sums: Floats = np.add.reduceat(by_letter, starts, dtype=np.int64).reshape(-1, 2)
         return sums
 

@@ -38,7 +38,7 @@ def aligned_order(alignment: Alignment) -> dict[str, Floats]:
 
 
 def word_order(items: Ints, lengths: Ints) -> Floats:
-    """Counts the sets without listing them: (a, b) is in one if a's first place precedes b's last."""
+    """Counts the sets without listing them: one has (a, b) if its first a precedes its last b."""
     keys = pair_keys(items, lengths)
     places = np.argsort(keys, kind="stable")
     starts = run_starts(keys[places])

@@ -21,7 +21,10 @@ from .made import make_examples
 from .network import fit_network, scales
 from .tables import Buckets, find_buckets, fit_rarity, fit_wording
 
-_NOT_INPUTS = {"identical", *(only for only, _ in DIFFERENCES.values())}
+_NOT_INPUTS = {
+    "identical",
+    *(name for each in DIFFERENCES.values() for name in (each.sole, each.firm)),
+}
 
 
 @dataclass(frozen=True)

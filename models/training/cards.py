@@ -13,12 +13,17 @@ from .scores import Scores
 
 
 def card(
-    paths: Sequence[str | Path], examples: Sequence[Example], tested_by: str, scores: Scores
+    paths: Sequence[str | Path],
+    examples: Sequence[Example],
+    tested_by: str,
+    scores: Scores,
+    with_encoder: Scores | None = None,
 ) -> dict[str, Any]:
     return {
         "data": [{"file": Path(path).name, "sha256": fingerprint(path)} for path in paths],
         "pairs": count_labels(examples),
         "scores": {"tested_by": tested_by, **asdict(scores)},
+        **({"scores_with_encoder": asdict(with_encoder)} if with_encoder else {}),
     }
 
 

@@ -42,6 +42,6 @@ def dpil(language: str, classes: int) -> Dataset:
 MAHAPARAPHRASE = Dataset(
     "mahaparaphrase/train.csv",
     "mr",
-    "Part of the training set of MahaParaphrase, labelled by people for L3Cube (Jadhav et al. 2025).",
+    "Part of MahaParaphrase's training set, labelled by people for L3Cube (Jadhav et al. 2025).",
     "None are stated. L3Cube's other data sets are CC BY-NC-SA 4.0, for research.",
 )

@@ -18,7 +18,7 @@ def make_examples(examples: Sequence[Example]) -> tuple[list[Example], list[int]
     made, origins = [], []
     for origin, example in enumerate(examples):
         other = random.choice(examples)
-        for rule, chance in RULES.items():
+        for rule, chance in _RULES.items():
             if random.random() < chance and (pair := rule(example, other, random)):
                 first, second, label = pair
                 texts = " ".join(first), " ".join(second)
@@ -40,6 +40,18 @@ def _unrelated(example: Example, other: Example, random: Random) -> Made:
     return None if first[-1] == second[-1] and len(first) < 3 else (first, second, "NP")
 
 
+def _refilled(example: Example, other: Example, random: Random) -> Made:
+    """The short words stay, and most of the others give way to those of an unrelated sentence."""
+    words, donors = _excerpt(example, random, 3), random.choice(other.words)
+    if other.language != example.language or donors in example.words or len(words) < 3:
+        return None
+    kept = sorted(range(len(words)), key=lambda place: len(words[place]) * random.uniform(1, 2))
+    refilled = [random.choice(donors) for _ in words]
+    for place in kept[: int(len(words) * random.uniform(0.25, 0.45))]:
+        refilled[place] = words[place]
+    return words, refilled, "NP"
+
+
 def _reordered(example: Example, _: Example, random: Random) -> Made:
     """Indian languages move phrases freely, and keep the verb at the end."""
     words = _excerpt(example, random, 3)
@@ -59,29 +71,5 @@ def _retouched(example: Example, _: Example, random: Random) -> Made:
     return words, words[:place] + [word[:-1]] * (len(word) > 3) + words[place + 1 :], "P"
 
 
-def _renumbered(example: Example, _: Example, random: Random) -> Made:
-    numerals = grammar(example.language).numerals
-    first, second = random.sample(example.words, 2)
-    shared = [word for word in first if word in second and numerals.is_number(word)]
-    if example.label != "P" or not shared:
-        return None
-    old, new = random.choice(shared), str(random.randint(101, 999))
-    return first, [new if word == old else word for word in second], "NP"
-
-
-def _negated(example: Example, _: Example, random: Random) -> Made:
-    rules = grammar(example.language)
-    first, second = random.sample(example.words, 2)
-    if example.label != "P" or not rules.plain_negation or any(map(rules.negates, first + second)):
-        return None
-    place = max(len(second) - random.randint(0, 2), 0)
-    return first, [*second[:place], rules.plain_negation, *second[place:]], "NP"
-
-
-RULES: dict[_Rule, float] = {
-    _unrelated: 0.06,
-    _reordered: 0.04,
-    _retouched: 0.04,
-    _renumbered: 0.3,
-    _negated: 0.1,
-}
+# How many of each are made for a real pair. More would cost accuracy on real pairs.
+_RULES: dict[_Rule, float] = {_unrelated: 0.04, _refilled: 0.03, _reordered: 0.03, _retouched: 0.04}

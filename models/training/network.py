@@ -15,8 +15,8 @@ from ..records import Label
 from .folds import Fold
 
 _UNITS = 24
-_DECAY = 20.0
-_STEPS = 120
+_DECAY = 22.0
+_STEPS = 90
 _PROTOTYPES = 24
 _WIDTHS = np.geomspace(0.05, 0.5, 16).round(3).tolist()
 # Keeps a measure that hardly varies in training from swamping the rest when it does.
@@ -54,7 +54,7 @@ def _fit_layers(inputs: Floats, classes: Ints, seed: int) -> tuple[Floats, Float
     decay = _DECAY * min(len(inputs) / 1500, 1) ** 0.5
     network = MLPClassifier(
         (_UNITS,), solver="lbfgs", alpha=decay, max_iter=_STEPS, random_state=seed
-    ).fit(inputs, classes)
+    ).fit(inputs.astype(np.float32), classes)
     hidden, output = map(np.vstack, zip(network.coefs_, network.intercepts_, strict=True))
     if output.shape[1] == 1:
         output = np.column_stack([np.zeros(len(output)), output])

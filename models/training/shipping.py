@@ -3,14 +3,18 @@
 import argparse
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
+from ..encoder import load_encoder
 from ..judges import POOLED, ModelFile
-from ..judges.files import StoredJudge, to_model
+from ..judges.files import to_model
 from ..judges.rule import RuleJudge
 from ..languages import language_name
 from ..records import Label
+from .blending import fit_blend
 from .cards import card, save_model
 from .datasets import DPIL_LANGUAGES, MAHAPARAPHRASE, Dataset, dpil
 from .examples import Example
@@ -18,12 +22,12 @@ from .fitting import cross_validate, fit, judge_examples
 from .scores import Scores, score
 
 SHIPPED = Path(__file__).parents[1] / "judges" / "shipped"
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 # Every third pair is as good for a pooled model as all, and keeps the paper's PNN quick.
 _POOLED_STRIDE = 3
-_BY_FOLDS = "5 grouped folds"
 _WEAK_SPOTS = {
-    "hi": "Most SP pairs in the data add a whole sentence, so a shorter addition often passes as P.",
+    "hi": "Most SP pairs in the data add a whole sentence, so a short addition may pass as P.",
     "ml": "The classes come from different kinds of article, and the learned wording picks some of "
     "that up: expect lower accuracy on other text.",
     "pa": "The NP pairs in the data are unrelated sentences. The scores flatter, and different "
@@ -31,7 +35,7 @@ _WEAK_SPOTS = {
     "ta": "SP and NP are the usual confusion, since many NP pairs come from one news story.",
     "mr": "The labels are noisy, and call some near copies NP. There is no SP: a sentence that says "
     "much more than the other is NP.",
-    POOLED: "It knows no words, and was trained on Indian news only. Without a profile, a language's "
+    POOLED: "It knows no words, and has seen only Indian news. Without a profile, a language's "
     "negations and number words go unseen. Scripts without spaces are not supported.",
 }
 
@@ -42,19 +46,20 @@ def shipped(data: Path) -> Iterator[ModelFile]:
             sets = [dpil(language, classes) for language in DPIL_LANGUAGES]
             yield from (_own_model(data, each, method) for each in sets)
             yield _pooled_model(data, sets, method)
-    yield _own_model(data, MAHAPARAPHRASE, "best")
-    source = {
-        "credit": ["The thresholds of Srivastava and Govilkar 2020, table 3; none is fitted."]
-    }
+    yield _own_model(data, MAHAPARAPHRASE, "best", ENCODER)
+    source = {"credit": ["The rule's thresholds are those of Srivastava and Govilkar 2020."]}
     yield from (to_model(RuleJudge(semi_paraphrase=semi), "mr", source) for semi in (0.4, None))
 
 
-def _own_model(data: Path, dataset: Dataset, method: str) -> ModelFile:
+def _own_model(data: Path, dataset: Dataset, method: str, encoder: str | None = None) -> ModelFile:
     examples, language = dataset.read(data), dataset.language
-    given = cross_validate(examples, language, method).labels
-    scores = score([each.label for each in examples], given)
-    judge = fit(examples, language, method)
-    return _model(judge, language, data, [dataset], examples, _BY_FOLDS, scores)
+    truths, held_out = [each.label for each in examples], cross_validate(examples, language, method)
+    about = _card(data, [dataset], examples, "5 grouped folds", score(truths, held_out.labels))
+    blend = None
+    if encoder:
+        blend, revised = fit_blend(examples, held_out, encoder)
+        about["scores_with_encoder"] = asdict(score(truths, revised.labels))
+    return to_model(fit(examples, language, method), language, about, blend)
 
 
 def _pooled_model(data: Path, sets: Sequence[Dataset], method: str) -> ModelFile:
@@ -66,10 +71,8 @@ def _pooled_model(data: Path, sets: Sequence[Dataset], method: str) -> ModelFile
         truths += own
         given += labels
     pool = examples[::_POOLED_STRIDE]
-    tested_by = "leaving out each language in turn"
-    return _model(
-        fit(pool, POOLED, method), POOLED, data, sets, pool, tested_by, score(truths, given)
-    )
+    about = _card(data, sets, pool, "leaving out each language in turn", score(truths, given))
+    return to_model(fit(pool, POOLED, method), POOLED, about)
 
 
 def leave_out(
@@ -82,19 +85,17 @@ def leave_out(
     return [each.label for each in own], verdicts.labels
 
 
-def _model(
-    judge: StoredJudge,
-    language: str,
+def _card(
     data: Path,
     sets: Sequence[Dataset],
     examples: Sequence[Example],
     tested_by: str,
     scores: Scores,
-) -> ModelFile:
+) -> dict[str, Any]:
     fields = card([data / each.file for each in sets], examples, tested_by, scores)
     fields["credit"] = sorted({each.credit for each in sets})
     fields["terms"] = sorted({each.terms for each in sets})
-    return to_model(judge, language, fields)
+    return fields
 
 
 def cards_page(models: Sequence[ModelFile]) -> str:
@@ -121,6 +122,9 @@ def cards_page(models: Sequence[ModelFile]) -> str:
                     f"| {stem} | {files} | {sum(each['pairs'].values()):,} | {scores['tested_by']} "
                     f"| {scores['accuracy']:.1%} | {scores['macro_f1']:.1%} |"
                 )
+            if scores := each.get("scores_with_encoder"):
+                cells = f"{scores['accuracy']:.1%} | {scores['macro_f1']:.1%}"
+                lines.append(f"| {stem} with `--encoder {ENCODER}` | | | | {cells} |")
     return "\n".join(lines) + "\n"
 
 
@@ -129,6 +133,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with dpil/ and mahaparaphrase/")
     parser.add_argument("--output", type=Path, default=SHIPPED, help="(default: in the package)")
     arguments = parser.parse_args()
+    load_encoder(ENCODER)  # Fails now, if it will, and not after most models are replaced.
     arguments.output.mkdir(parents=True, exist_ok=True)
     models = []
     for model in shipped(arguments.data):

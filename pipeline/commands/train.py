@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
 
+from ...models.encoder import load_encoder
 from ...models.errors import ParyayError
 from ...models.judges.files import to_model
 from ...models.languages import language_code
 from ...models.records import Label, Pair
 from ...models.settings import Method
+from ...models.training.blending import fit_blend
 from ...models.training.cards import card, save_model
 from ...models.training.examples import Example, to_examples
-from ...models.training.fitting import check_trainable, fit, held_out_folds
+from ...models.training.fitting import check_trainable, cross_validate, fit, held_out_folds
 from ...models.training.scores import Scores, format_scores, score
 from ..inputs import add_read_arguments, read_options
 from ..labelled import local_files, read_labelled, warn
@@ -37,11 +39,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--classes", type=int, choices=(2, 3), help="2 counts SP as NP (default: as labelled)"
     )
+    parser.add_argument(
+        "--encoder",
+        metavar="NAME_OR_FOLDER",
+        help="also learn to use this sentence-transformers model on doubtful pairs",
+    )
     add_read_arguments(parser, documents=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
     language, method = language_code(arguments.language), arguments.method
+    if arguments.encoder and method == "paper":
+        raise ParyayError("an encoder is no part of the papers' methods; use --method best")
     if str(arguments.output).startswith(("gs:", "s3:")):
         raise ParyayError("--output must be a local folder; copy the model from there")
     files = local_files(arguments.inputs)
@@ -50,16 +59,30 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.classes == 3 and all(each.label != "SP" for each in examples):
         raise ParyayError("--classes 3 needs pairs labelled SP, and there are none")
     check_trainable(examples)
+    if arguments.encoder:
+        load_encoder(arguments.encoder)
     arguments.output.mkdir(parents=True, exist_ok=True)
 
     print(f"Training on {len(examples):,} pairs...", file=sys.stderr)
-    scores = _held_out_scores(examples, language, method)
-    about = card(files, examples, "grouped folds", scores)
-    model = to_model(fit(examples, language, method), language, about)
+    blend, with_encoder = None, None
+    if arguments.encoder:
+        truths, held_out = (
+            [each.label for each in examples],
+            cross_validate(examples, language, method),
+        )
+        blend, revised = fit_blend(examples, held_out, arguments.encoder)
+        scores, with_encoder = score(truths, held_out.labels), score(truths, revised.labels)
+    else:
+        scores = _held_out_scores(examples, language, method)
+    about = card(files, examples, "grouped folds", scores, with_encoder)
+    model = to_model(fit(examples, language, method), language, about, blend)
     verb = "Replaced" if (arguments.output / f"{model.stem}.json").exists() else "Wrote"
     path = save_model(model, arguments.output)
     print(f"Held out from training: {format_scores(scores)}\n")
     flags = f"--models {arguments.output}" + " --method paper" * (method == "paper")
+    if with_encoder:
+        print(f"With the encoder: {format_scores(with_encoder)}\n")
+        flags += f" --encoder {arguments.encoder}"
     print(f"{verb} {path} ({model.name}). Use it with: {flags}")
     return 0
 

@@ -1,0 +1,177 @@
+"""Prints the tables of docs/accuracy.md. Nothing here is trained or tuned on a val.csv.
+
+Usage: python benchmarks/accuracy.py [--data DIR] [TABLE...]
+"""
+
+import argparse
+import csv
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from scipy.stats import pearsonr, spearmanr
+
+from paryay.models.judges import select_model, shipped_models
+from paryay.models.labelling import Labeller
+from paryay.models.records import Pair
+from paryay.models.settings import Settings
+from paryay.models.training.best import fit_judge, measure_held_out
+from paryay.models.training.datasets import DPIL_LANGUAGES, MAHAPARAPHRASE, Dataset, dpil
+from paryay.models.training.examples import measure, to_examples
+from paryay.models.training.fitting import cross_validate, fit, judge_examples
+from paryay.models.training.folds import grouped_folds
+from paryay.models.training.scores import score
+from paryay.models.training.shipping import ENCODER, leave_out
+
+GROUPS = {
+    "letter runs": "shared_2grams shared_3grams shared_5grams shared_subsequence "
+    "shared_rare_trigrams unshared_rare_trigrams",
+    "word alignment": "equal_words equal_stems word_similarity found_letters found_rare_words "
+    "found_weight",
+    "leftovers": "left_words left_weight left_rarest left_common longest_gap gaps opening_gap "
+    "closing_gap found_early found_late last_word",
+    "aligned order": "steps_forward steps_back displacement longest_run repeats",
+    "numbers, negation": "shared_numbers left_numbers number_differs negation_differs",
+    "wording": "wording",
+    "UNL": "unl unl_relations_least unl_relations_most unl_words_least unl_words_most unl_negation",
+}
+
+
+def header(*cells):
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def truths(examples):
+    return [each.label for each in examples]
+
+
+def accuracy(scores):
+    low, high = scores.interval
+    return f"{100 * scores.accuracy:.1f} ± {50 * (high - low):.1f}"
+
+
+def with_mean(scores):
+    return *map(accuracy, scores), f"{100 * fmean(each.accuracy for each in scores):.1f}"
+
+
+def shipped(language, method="best"):
+    return select_model(shipped_models(), language, method, 2).load()
+
+
+def folds(data):
+    header("5 grouped folds", *DPIL_LANGUAGES, "mean")
+    for classes in (2, 3):
+        for method in ("paper", "best"):
+            scores = []
+            for language in DPIL_LANGUAGES:
+                examples = dpil(language, classes).read(data)
+                given = cross_validate(examples, language, method).labels
+                scores.append(score(truths(examples), given))
+            row(f"task {classes - 1}, {method}", *with_mean(scores))
+
+
+def pooled(data):
+    header("language left out", *DPIL_LANGUAGES, "mean")
+    for classes in (2, 3):
+        examples = [each for code in DPIL_LANGUAGES for each in dpil(code, classes).read(data)]
+        for method in ("paper", "best"):
+            scores = [score(*leave_out(examples, code, method)) for code in DPIL_LANGUAGES]
+            row(f"task {classes - 1}, {method}", *with_mean(scores))
+
+
+def held_out(data):
+    marathi, bengali_train, bengali = (
+        Dataset(file, language, "", "").read(data)
+        for file, language in [
+            ("mahaparaphrase/val.csv", "mr"),
+            ("bnpc/train.csv", "bn"),
+            ("bnpc/val.csv", "bn"),
+        ]
+    )
+    seen = {tuple(side) for each in MAHAPARAPHRASE.read(data) for side in each.words}
+    unseen = [each for each in marathi if seen.isdisjoint(map(tuple, each.words))]
+    trained = cache(lambda method: fit(bengali_train, "bn", method))
+    header("val.csv", "model", "pairs", "accuracy", "macro F1", "calibration error")
+    for name, model, examples, judge, method in [
+        ("MahaParaphrase", "shipped", marathi, shipped("mr"), "best"),
+        ("MahaParaphrase, no sentence in train.csv", "shipped", unseen, shipped("mr"), "best"),
+        ("MahaParaphrase", "the rule", marathi, shipped("mr", "paper"), "paper"),
+        ("BnPC", "trained on train.csv", bengali, trained("best"), "best"),
+        ("BnPC", "the paper's PNN, likewise", bengali, trained("paper"), "paper"),
+        ("BnPC", "shipped, pooled", bengali, shipped("bn"), "best"),
+    ]:
+        verdicts = judge_examples(judge, examples, method)
+        scores = score(truths(examples), verdicts.labels)
+        error = calibration_error(verdicts.scores, np.array(truths(examples)) == "P")
+        cells = f"{scores.pairs:,}", accuracy(scores), f"{100 * scores.macro_f1:.1f}"
+        row(name, model, *cells, f"{100 * error:.1f}")
+
+
+def encoder(data):
+    """Needs the encoder extra, and downloads the encoder once."""
+    examples = Dataset("mahaparaphrase/val.csv", "mr", "", "").read(data)
+    pairs = [Pair(*each.texts, language="mr") for each in examples]
+    results = list(Labeller(Settings(encoder=ENCODER, judge_as="whole")).label(pairs))
+    scores = score(truths(examples), [each.label for each in results])
+    asked = fmean(each.measures.get("encoder") is not None for each in results)
+    header("val.csv", "accuracy", "macro F1", "pairs sent to the encoder")
+    row("MahaParaphrase", accuracy(scores), f"{100 * scores.macro_f1:.1f}", f"{asked:.0%}")
+
+
+def calibration_error(chances, happened):
+    """The mean gap between the score and the share of P, over ten bins of score."""
+    bins = np.minimum(chances * 10, 9).astype(int)
+    return np.abs(np.bincount(bins, chances - happened)).sum() / len(chances)
+
+
+def similarity(data):
+    with open(data / "mahasts/val.csv", encoding="utf-8", newline="") as file:
+        rows = list(csv.reader(file))[1:]
+    examples = to_examples((Pair(first, second, label="P") for first, second, _ in rows), "mr")
+    grades = [float(grade) for *_, grade in rows]
+    header(f"MahaSTS, {len(rows):,} pairs", "Pearson", "Spearman")
+    for method in ("paper", "best"):
+        scores = judge_examples(shipped("mr", method), examples, method).scores
+        row(method, *(f"{each(scores, grades).statistic:.3f}" for each in (pearsonr, spearmanr)))
+
+
+def ablation(data):
+    """Accuracy and Brier's score of P. Punjabi is left out: it is near 100% with any of them."""
+    sets = [*(dpil(language, 3) for language in ("hi", "ml", "ta")), MAHAPARAPHRASE]
+    columns = [dict(ablate(each.read(data))) for each in sets]
+    header("without", *(each.language for each in sets))
+    for name in ("nothing", *GROUPS):
+        row(name, *(column.get(name, "") for column in columns))
+
+
+def ablate(examples):
+    parts = []
+    for fold in grouped_folds(examples):
+        measured = measure_held_out([examples[index] for index in fold.train])
+        test = [examples[index] for index in fold.test]
+        parts.append((measured, measure(test, extended=True, tables=measured.tables), test))
+    true = np.array([label for *_, test in parts for label in truths(test)])
+    for name, names in {"nothing": "", **GROUPS}.items():
+        if set(names.split()) <= parts[0][1].keys():
+            verdicts = [fit_judge(train, names.split()).judge(test) for train, test, _ in parts]
+            right = np.concatenate([each.labels for each in verdicts]) == true
+            brier = np.square(np.concatenate([each.scores for each in verdicts]) - (true == "P"))
+            yield name, f"{100 * right.mean():.1f} ({brier.mean():.4f})"
+
+
+TABLES = {each.__name__: each for each in (folds, held_out, similarity, pooled, ablation, encoder)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", default=TABLES, help=f"of {', '.join(TABLES)}")
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    arguments = parser.parse_args()
+    for table in arguments.tables:
+        TABLES[table](arguments.data)
