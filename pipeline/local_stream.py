@@ -19,7 +19,7 @@ from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions
 from ..models.output.reading import read_summary
 from ..models.records import Pair, Rejected
 from ..models.settings import Settings
-from ..models.streams.journal import Journal
+from ..models.streams.journal import TABLE_FILES, Journal
 from ..models.streams.rounds import Round
 from ..transforms.model_source import ModelSource
 from .destination import Destination
@@ -49,15 +49,16 @@ class LocalStream:
                 if time.monotonic() < next_look:
                     time.sleep(_LOOK_SECONDS / 5)
                     continue
-                started = time.monotonic()
+                started, spent = time.monotonic(), time.process_time()
                 taken = take()
+                if not taken.records and not taken.progress:
+                    # A folder of very many files is listed less often, and takes a fifth of a core.
+                    next_look = started + max(_LOOK_SECONDS, 5 * (time.process_time() - spent))
+                    continue
                 self.finish(taken, journal)
-                if not taken.is_full:
-                    next_look = started + (window_seconds if taken.records else _LOOK_SECONDS)
+                next_look = started + (0 if taken.is_full else window_seconds)
 
     def finish(self, taken: Round, journal: Journal) -> None:
-        if not taken.records and not taken.progress:
-            return
         written = False
         try:
             draft = journal.new_draft()
@@ -85,9 +86,10 @@ class LocalStream:
         job = LabelJob(_ReadParts(parts), self._with_sound_models(inputs), destination)
         run_job(job.build, options)
         summary = read_summary(draft)
-        if not destination.output or not (summary and summary["processed"]):
-            for unwanted in draft.glob("labels-*" if destination.output else "*-*"):
-                unwanted.unlink()
+        if not destination.output:
+            _delete(draft, TABLE_FILES)
+        elif not (summary and summary["processed"]):
+            _delete(draft, "labels-*")  # A batch job writes one even with no rows.
         return summary
 
     def _with_sound_models(self, folder: Path) -> Settings:
@@ -108,6 +110,11 @@ class _ReadParts(beam.PTransform):
 
     def expand(self, begin: beam.pvalue.PBegin) -> beam.PCollection:
         return begin | beam.Create(self._paths) | beam.FlatMap(_read_part)
+
+
+def _delete(folder: Path, pattern: str) -> None:
+    for path in folder.glob(pattern):
+        path.unlink()
 
 
 def _read_part(path: str) -> list[object]:

@@ -75,6 +75,8 @@ def _folder(name: str, reading: ReadOptions, destination: Destination) -> _Opene
     folder = os.path.expanduser(name)
     if not os.path.isdir(folder):
         raise ParyayError(f"--watch follows a local folder, and {name} is not one")
+    if not os.access(folder, os.R_OK | os.X_OK):
+        raise ParyayError(f"can't read {name}: permission is denied")
     if destination.output is None:
         raise ParyayError("--watch needs --output, where it remembers what it has done")
     if Path(destination.folder.path).resolve().is_relative_to(Path(folder).resolve()):

@@ -41,10 +41,8 @@ class BigQueryClient:
 
     def ensure_table(self) -> None:
         """Creates the table, or checks that the one there has our columns."""
-        table = self._table(self._target)
-        table.time_partitioning = self._api.TimePartitioning("DAY", field=WRITTEN_AT)
         with self._explained():
-            found = self._client.create_table(table, exists_ok=True, retry=self._retry)
+            found = self._find_or_create()
         theirs = set(_shapes([field.to_api_repr() for field in found.schema]))
         if lacking := [shape for shape in _shapes(self._target.columns) if shape not in theirs]:
             raise ParyayError(
@@ -79,11 +77,24 @@ class BigQueryClient:
             try:
                 self._load(lines, table)
                 self._client.query(
-                    f"INSERT INTO `{self._target}` ({names}) SELECT {names} FROM `{staging}`"
-                    f" WHERE {ROW_ID} NOT IN (SELECT {ROW_ID} FROM `{self._target}`)"
+                    f"INSERT INTO `{self._target}` ({names}) SELECT {names}"
+                    f" FROM `{staging}` AS loaded"
+                    f" WHERE NOT EXISTS (SELECT 1 FROM `{self._target}` AS earlier"
+                    f" WHERE earlier.{ROW_ID} = loaded.{ROW_ID})"
                 ).result()
             finally:
                 self._client.delete_table(table, not_found_ok=True, retry=self._retry)
+
+    def _find_or_create(self) -> Any:
+        from google.api_core.exceptions import NotFound
+
+        table = self._table(self._target)
+        try:
+            return self._client.get_table(table, retry=self._retry)
+        except NotFound:
+            self._client.get_dataset(f"{table.project}.{table.dataset_id}", retry=self._retry)
+        table.time_partitioning = self._api.TimePartitioning("DAY", field=WRITTEN_AT)
+        return self._client.create_table(table, exists_ok=True, retry=self._retry)
 
     def _load(self, lines: IO[bytes] | Sequence[str], table: Any) -> None:
         config = self._api.LoadJobConfig(

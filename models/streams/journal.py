@@ -21,6 +21,8 @@ from .names import file_name
 VERSION = 1
 HIDDEN = ".stream"
 DIGEST_BYTES = 8
+# In a draft, such as "labels-00000-of-00002.avro".
+TABLE_FILES = "[a-z]*-*-of-*"
 
 _TABLES = f"""
     BEGIN;
@@ -80,7 +82,7 @@ class Journal:
         """Safe to repeat, however far it got before."""
         for name, committed in self._database.execute("SELECT * FROM drafts").fetchall():
             # In order of name, so that texts are there before their results.
-            for path in sorted((self._drafts / name).glob("*-*")):
+            for path in sorted((self._drafts / name).glob(TABLE_FILES)):
                 table, shard, *_ = path.stem.split("-")
                 path.rename(self._output / file_name(table, committed, name + shard, path.suffix))
         _sync(self._output)

@@ -1,6 +1,7 @@
 """Results go into a BigQuery emulator, and are queried back."""
 
 import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -112,6 +113,7 @@ def test_a_wrong_dataset_or_table_is_named_before_any_work(paryay, pairs, table,
     code, _, error = paryay("label", pairs, "--bigquery", "test-project:missing.results")
     assert code == 2
     assert "BigQuery, test-project.missing.results:" in error
+    assert "not found: dataset" in error.lower()
     bigquery.query(f"CREATE TABLE `{table}` (id INT64)").result()
     code, _, error = paryay("label", pairs, "--bigquery", table)
     assert code == 2
@@ -142,12 +144,13 @@ def test_a_stream_inserts_and_an_oversized_row_does_not_stall_it(table, select, 
     assert [row["id"] for row in read_table(output, LABELS)] == ([] if alone else ["long"])
 
 
-def test_a_local_stream_inserts(table, select, output):
-    stream = LocalStream(Settings(), streaming(table, output), pipeline_options([], 2))
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_local_stream_inserts(table, select, output, alone):
+    stream = LocalStream(Settings(), streaming(table, output, alone), pipeline_options([], 2))
     with open_journal(output) as journal:
         stream.finish(Round([Pair("वह घर गया", "वह घर आया", str(n)) for n in range(1200)]), journal)
     assert sorted(int(row["id"]) for row in select("id")) == list(range(1200))
-    assert len(list(read_table(output, LABELS))) == 1200
+    assert len(list(read_table(output, LABELS))) == (0 if alone else 1200)
 
 
 def cells(target, *ids):
@@ -160,6 +163,20 @@ def target(table):
     target = BigQueryTable.parse(table, LABELS)
     client.BigQueryClient(target).ensure_table()
     return target
+
+
+def test_the_queries_in_the_docs(target, bigquery):
+    rows = [
+        target.encode(result_row(Result(id_, "hi", "P", 1.0, "m", {"jaccard": 0.5})), 9999)[0]
+        for id_ in "aab"
+    ]
+    for row in rows:
+        assert not bigquery.insert_rows_json(str(target), [row])
+    page = (EXAMPLES.parent / "docs" / "bigquery.md").read_text(encoding="utf-8")
+    page = page.replace("my-project.news.labels", str(target)).replace("2026-03-01", "2020-01-01")
+    measures, distinct = map(bigquery.query, re.findall(r"```sql\n(.*?)```", page, re.DOTALL))
+    assert [row["jaccard"] for row in measures] == [0.5] * 3
+    assert sorted(row["id"] for row in distinct) == ["a", "b"]
 
 
 def test_files_in_cloud_storage_are_loaded_where_they_lie(target, select, bucket_root):

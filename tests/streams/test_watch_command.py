@@ -5,7 +5,7 @@ import pytest
 from paryay.models import Settings
 from paryay.models.output.reading import read_table
 from paryay.models.output.tables import DOCUMENTS, LABELS, REJECTED
-from paryay.models.records import Pair
+from paryay.models.records import Pair, Rejected
 from paryay.models.streams.journal import open_journal
 from paryay.models.streams.rounds import Round
 from paryay.pipeline.destination import Destination
@@ -57,6 +57,12 @@ def test_rounds_pick_up_a_new_model_but_not_a_damaged_one(write_model, output, m
             stream.finish(Round([Pair("वह घर गया", "वह घर आया", str(number), "hi")]), journal)
     models = {row["id"]: row["model"] for row in read_table(output, LABELS)}
     assert models["0"] != models["1"] == models["2"]
+
+
+def test_a_round_of_poison_alone_writes_no_results_file(output):
+    with open_journal(output) as journal:
+        local_stream(output).finish(Round([Rejected("a:1", "invalid JSON", "", "{")]), journal)
+    assert [file.name.partition("-")[0] for file in output.glob("[a-z]*")] == ["rejected"]
 
 
 def test_a_round_is_acknowledged_only_once_it_is_written(output, ids, monkeypatch):
