@@ -18,7 +18,7 @@ _PAIRS_AT_ONCE = 256
 
 @lru_cache(maxsize=1)
 def load_encoder(name: str) -> Any:
-    """`name` is a folder, or a model on Hugging Face, which is downloaded only if not yet cached."""
+    """`name` is a folder, or a model on Hugging Face, downloaded only if not yet cached."""
     library = import_extra("sentence_transformers", "encoder")
     import_extra("transformers", "encoder").utils.logging.disable_progress_bar()
     for local_files_only in (True, False):
@@ -35,7 +35,7 @@ def similarities(encoder: Any, texts: Sequence[str]) -> Floats:
     It holds the cosine of the sentences, then how well their tokens find a match on the other
     side: the mean and the worst, each for the lesser side and the greater.
     """
-    rows = []
+    rows: list[list[float]] = []
     for start in range(0, len(texts), 2 * _PAIRS_AT_ONCE):
         some = list(map(canonical, texts[start : start + 2 * _PAIRS_AT_ONCE]))
         encoded = encoder.encode(some, output_value=None, show_progress_bar=False)
@@ -47,7 +47,8 @@ def _compare(source: dict[str, Any], suspect: dict[str, Any]) -> list[float]:
     cosine = _unit(source["sentence_embedding"]) @ _unit(suspect["sentence_embedding"])
     closeness = _token_vectors(source) @ _token_vectors(suspect).T
     matches = closeness.max(axis=0), closeness.max(axis=1)
-    return [cosine, *sorted(map(np.mean, matches)), *sorted(map(np.min, matches))]
+    means = sorted(float(side.mean()) for side in matches)
+    return [float(cosine), *means, *sorted(float(side.min()) for side in matches)]
 
 
 def _token_vectors(encoded: dict[str, Any]) -> Floats:
@@ -58,4 +59,5 @@ def _token_vectors(encoded: dict[str, Any]) -> Floats:
 
 def _unit(tensor: Any) -> Floats:
     vectors: Floats = tensor.float().cpu().numpy().astype(np.float64)
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return vectors

@@ -38,7 +38,7 @@ class _Options(PipelineOptions):
 
     def __init__(self, flags: Sequence[str]) -> None:
         super().__init__(list(flags))
-        vars(self)["_views"] = {}
+        object.__setattr__(self, "_views", {})
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy has values of its own, which the old views don't see.

@@ -99,7 +99,7 @@ class OutputFolder:
     ) -> None:
         """Earlier results give way only now, so a run that fails leaves them as they were."""
         counts: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-        written = defaultdict(list)
+        written: dict[str, list[str]] = defaultdict(list)
         for receipt in receipts:
             counts[receipt.name].update(receipt.counts)
             written[receipt.name] += filter(None, [receipt.path])

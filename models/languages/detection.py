@@ -42,6 +42,4 @@ def _script(letter: str) -> str:
 
 @cache
 def _written_in(script: str) -> list[str]:
-    return {
-        code: each for code, each in profiles().items() if script and each.script.upper() == script
-    }
+    return [code for code, each in profiles().items() if script and each.script.upper() == script]

@@ -93,14 +93,10 @@ def result_row(result: Result) -> Row:
 
 
 def row_result(row: Row) -> Result:
-    return Result(
-        **{name: row[name] for name in RESULT_COLUMNS}
-        | {
-            "passages": tuple(Passage(**passage) for passage in row["passages"]),
-            "differences": tuple(row["differences"]),
-            "warnings": tuple(row["warnings"]),
-        }
-    )
+    fields: Row = {name: row[name] for name in RESULT_COLUMNS}
+    fields["passages"] = tuple(Passage(**passage) for passage in row["passages"])
+    fields["differences"], fields["warnings"] = tuple(row["differences"]), tuple(row["warnings"])
+    return Result(**fields)
 
 
 def document_row(document: Document) -> Row:
