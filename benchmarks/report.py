@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
@@ -36,20 +36,6 @@ QUIET_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-# Each ends in a layout, so that the time to draw is counted.
-ACTIONS = {
-    "sort by id": "document.querySelector('th.id button').click()",
-    "first search": "search('सरकार')",
-    "next search": "search('पुलिस')",
-}
-TIMED = """() => {
-    const box = document.querySelector("[type=search]");
-    const search = (text) => { box.value = text; box.dispatchEvent(new Event("input")); };
-    const start = performance.now();
-    ACTION;
-    document.body.offsetHeight;
-    return (performance.now() - start) / 1000;
-}"""
 
 
 def timed(*arguments: object) -> tuple[float, float]:
@@ -88,16 +74,26 @@ def write_folder(data: Path, folder: Path) -> None:
         documents.flush()
 
 
-def page_times(report: Path) -> Iterator[tuple[str, float]]:
+def page_times(report: Path) -> Iterator[tuple[str, float, float]]:
+    """The processor time is that of the page's main thread."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=QUIET_FLAGS
-        )
-        page = browser.new_page()
-        page.goto(report.as_uri())
-        yield "open", page.evaluate("performance.getEntriesByType('navigation')[0].duration / 1000")
-        for name, action in ACTIONS.items():
-            yield name, page.evaluate(TIMED.replace("ACTION", action))
+        chromium = shutil.which("chromium")
+        page = playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS).new_page()
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+        actions: dict[str, Callable[[], object]] = {
+            "open": lambda: page.goto(report.as_uri()),
+            "sort by id": lambda: page.click("th.id button"),
+            "search": lambda: page.fill("[type=search]", "सरकार"),
+            "search again": lambda: page.fill("[type=search]", "पुलिस"),
+        }
+        busy = 0.0
+        for name, action in actions.items():
+            start, before = time.perf_counter(), busy
+            action()
+            metrics = tools.send("Performance.getMetrics")["metrics"]
+            busy = next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+            yield name, time.perf_counter() - start, busy - before
 
 
 def main() -> None:
@@ -113,8 +109,8 @@ def main() -> None:
         wall, processor = timed("report", folder)
         size = (folder / "report.html").stat().st_size / 2**20
         print(f"| `report`, {RESULTS:,} results, {size:.0f} MB | {wall:.1f} | {processor:.1f} |")
-        for action, seconds in page_times(folder / "report.html"):
-            print(f"| In that page: {action} | {seconds:.2f} | |")
+        for action, wall, processor in page_times(folder / "report.html"):
+            print(f"| In that page: {action} | {wall:.2f} | {processor:.2f} |")
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     if len(view["details"]) < view["total"]:
         print(
             f"It lists {len(view['rows']):,} of them, with the evidence for "
-            f"{len(view['details']):,}, highest scores first. For all, add --full."
+            f"{len(view['details']):,}, the closest first. For all, add --full."
         )
     if arguments.pan:
         print(f"Wrote PAN's XML for {_write_pan(folder, arguments.pan):,} pairs: {arguments.pan}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...models.evidence import hidden_spans
-from ...models.records import Document
+from ...models.records import Document, Result
 from .folder import Finding, Folder, Key, key, passages_only
 from .pages import to_json
 from .views import View, document_view, result_view, verdict_view
@@ -41,7 +41,7 @@ def add_details(
     for at in chosen:
         finding = findings[at]
         source, suspect = (texts.get(name) for name in _keys(finding))
-        if source is None or suspect is None:
+        if source is None or suspect is None or not _fit(finding.result, source, suspect):
             details[at] = _without_texts(finding)
         else:
             details[at] = {"result": result_view(finding.result, source, suspect)}
@@ -56,6 +56,14 @@ def add_details(
 
 def _keys(finding: Finding) -> tuple[Key, Key]:
     return key(finding.source), key(finding.suspect)
+
+
+def _fit(result: Result, source: str, suspect: str) -> bool:
+    return all(
+        source[each.source_start : each.source_end] == each.source_text
+        and suspect[each.suspect_start : each.suspect_end] == each.suspect_text
+        for each in result.passages
+    )
 
 
 def _text_sizes(folder: Folder, findings: Sequence[Finding]) -> dict[Key, int]:

@@ -12,8 +12,8 @@ from ...models.output.reading import read_summary, read_table
 from ...models.output.tables import DOCUMENTS, LABELS, Row, row_result
 from ...models.records import Document, Result
 
-# A document's id and place. Ids alone may repeat.
-Key = tuple[str, str]
+# A document's id, place and date. Ids repeat, and so do places in a file that is replaced daily.
+Key = tuple[str, str, datetime | None]
 
 
 class Finding(NamedTuple):
@@ -26,7 +26,7 @@ class Finding(NamedTuple):
 
 
 def key(document: Document) -> Key:
-    return document.id, document.place
+    return document.id, document.place, document.published
 
 
 class Folder:
@@ -50,7 +50,7 @@ class Folder:
 
     def texts(self, wanted: Collection[Key]) -> Iterator[tuple[Key, str]]:
         for row in read_table(self.path, DOCUMENTS):
-            if (found := (row["id"], row["place"])) in wanted:
+            if (found := (row["id"], row["place"], row["published"])) in wanted:
                 yield found, row["text"]
 
 

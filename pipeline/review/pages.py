@@ -14,21 +14,37 @@ from string import Template
 from ...models.labelling.resources import own_synonyms
 from ...models.records import Document, Result
 from ...models.settings import Settings
-from .views import pair_view
+from .views import pair_view, rules_note
 
-_COMPARISON = ("marking.js", "graphs.js", "documents.js", "comparison.js", "comparison.css")
+_COMPARISON = (
+    "marking.js",
+    "graphs.js",
+    "documents.js",
+    "comparison.js",
+    "comparison.css",
+    "graphs.css",
+)
 _CHARTS = ("charts.js", "charts.css")
 # Each page's last script defines `main(data)`.
 _ASSETS: Mapping[str, tuple[str, ...]] = {
     "compare": (*_COMPARISON, "compare.js"),
-    "report": (*_COMPARISON, *_CHARTS, "table.js", "corpus.js", "report.js", "report.css"),
+    "report": (
+        *_COMPARISON,
+        *_CHARTS,
+        "table.js",
+        "results.js",
+        "corpus.js",
+        "report.js",
+        "report.css",
+    ),
     "evaluation": (*_CHARTS, "evaluation.js"),
     "checker": (*_COMPARISON, "checker.js", "checker.css", "checker.html"),
 }
 
 
 def comparison_page(result: Result, source: Document, suspect: Document, settings: Settings) -> str:
-    return page("compare", pair_view(result, source, suspect, own_synonyms(settings)))
+    rules = rules_note(settings.passages)
+    return page("compare", pair_view(result, source, suspect, own_synonyms(settings), rules))
 
 
 def page(name: str, data: Mapping[str, object]) -> str:

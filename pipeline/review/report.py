@@ -4,18 +4,19 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 from ...models.formats.limits import MB
 from ...models.languages.codes import language_name
 from ...models.output.reading import read_table
 from ...models.output.tables import REJECTED
+from ...models.passages.settings import PassageSettings
 from ...models.records import LABELS
 from .corpus import Flows, outlets_view, shares_view, stories_view
 from .details import Documents, add_details
 from .folder import Finding, Folder
 from .pages import to_json
-from .views import View
+from .views import View, rules_note
 
 MOST_RESULTS = 100_000
 # With the list of results, this keeps a page small enough to send by email.
@@ -72,8 +73,10 @@ def report_view(folder: Folder, *, is_full: bool = False) -> View:
     return view
 
 
-def _rank(finding: Finding) -> tuple[float, str, str]:
-    return -finding.result.score, finding.result.id, finding.result.place
+def _rank(finding: Finding) -> tuple[int, float, str, str]:
+    """By label first: a sure SP has as low a score as an NP."""
+    result = finding.result
+    return LABELS.index(result.label), -result.score, result.id, result.place
 
 
 def _row(finding: Finding, documents: Documents | None) -> tuple[object, ...]:
@@ -89,13 +92,14 @@ def _row(finding: Finding, documents: Documents | None) -> tuple[object, ...]:
 def _summary_view(summary: View) -> View:
     """Paths and the template's text stay out of a page that is sent on."""
     settings = summary.get("settings", {})
-    rules = settings.get("passages", {})
+    known = {each.name for each in fields(PassageSettings)}
+    rules = {name: value for name, value in settings.get("passages", {}).items() if name in known}
     return {
         "processed": summary.get("processed"),
         "capped": summary.get("capped"),
         "boilerplate": summary.get("boilerplate"),
         "classes": settings.get("classes"),
-        "rules": rules | {"template": bool(rules.get("template"))},
+        "rules": rules_note(PassageSettings(**rules)),
     }
 
 

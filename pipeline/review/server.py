@@ -27,7 +27,7 @@ from ...models.records import Document, Result
 from ...models.settings import Settings
 from . import schemas
 from .pages import page
-from .views import View, document_view, pair_view, result_view
+from .views import View, document_view, pair_view, result_view, rules_note
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     413: {"description": f"The request is over {MAX_RECORD_BYTES:,} bytes, or a text is too long."},
@@ -43,6 +43,7 @@ class Checker:
         self._pairs = Labeller(settings)
         self._documents = Labeller(for_documents(settings))
         self._synonyms = own_synonyms(settings)
+        self._rules = rules_note(settings.passages)
         self._turn = threading.Lock()
 
     def compare(self, pair: schemas.PairRequest) -> Result:
@@ -77,7 +78,7 @@ class Checker:
 
     def pair_view(self, pair: schemas.NamedPairRequest) -> View:
         sides = Document(pair.source_name, pair.source), Document(pair.suspect_name, pair.suspect)
-        return pair_view(self.compare(pair), *sides, self._synonyms)
+        return pair_view(self.compare(pair), *sides, self._synonyms, self._rules)
 
     def pair_page(self, pair: schemas.NamedPairRequest) -> HTMLResponse:
         return HTMLResponse(page("compare", self.pair_view(pair)))
@@ -88,6 +89,7 @@ class Checker:
             {
                 "result": result_view(match.result, other.text, document.text, self._synonyms),
                 "source": document_view(other),
+                "rules": self._rules,
             }
             for match, other, *_ in checked.findings
         ]

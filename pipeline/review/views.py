@@ -7,6 +7,7 @@ from ...models.evidence.explaining import Counterparts
 from ...models.evidence.reasons import verdict
 from ...models.languages import profile
 from ...models.languages.codes import language_name
+from ...models.passages.settings import PassageSettings
 from ...models.records import Document, Result
 
 if TYPE_CHECKING:
@@ -19,13 +20,25 @@ _LONGEST_GRAPHED = 1200
 
 
 def pair_view(
-    result: Result, source: Document, suspect: Document, synonyms: "Synonyms | None"
+    result: Result, source: Document, suspect: Document, synonyms: "Synonyms | None", rules: str
 ) -> View:
     return {
+        "rules": rules,
         "result": result_view(result, source.text, suspect.text, synonyms),
         "source": document_view(source),
         "suspect": document_view(suspect),
     }
+
+
+def rules_note(rules: PassageSettings) -> str:
+    """Tells a reader why some copied text is not marked."""
+    left_out = {
+        f"passages of under {rules.min_words} words": rules.min_words,
+        "quotations": rules.skip_quotations,
+        "the template's text": rules.template,
+    }
+    names = ", ".join(name for name, applies in left_out.items() if applies)
+    return names and f"Not counted{', by the UGC 2018 rules' * rules.ugc}: {names}."
 
 
 def document_view(document: Document) -> View:

@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.integration
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")

@@ -96,6 +96,13 @@ def test_hidden_characters_are_shown(page, show):
     assert word.text_content() == "घर"
 
 
+def test_the_page_says_what_the_rules_left_out(page, paryay, article_files, tmp_path):
+    paryay("compare", *article_files, "--ugc", "--html", tmp_path / "page.html")
+    page.goto((tmp_path / "page.html").as_uri())
+    expect(page.locator(".verdict")).to_contain_text("UGC level")
+    expect(page.get_by_text("passages of under 14 words, quotations")).to_be_visible()
+
+
 def test_marathi_gets_both_graphs(page, show):
     show("मुलाने आंबा खाल्ला.", "काल आंबा मुलाने खाल्ला.")
     expect(page.locator(".graph figcaption")).to_contain_text(

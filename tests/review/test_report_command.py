@@ -6,7 +6,7 @@ import pytest
 from paryay.models.corpus.matches import Match, Member
 from paryay.models.corpus.tables import MATCHES
 from paryay.models.labelling import compare
-from paryay.models.output.tables import DOCUMENTS, document_row
+from paryay.models.output.tables import DOCUMENTS, document_row, pair_rows
 from paryay.models.records import Document, Pair
 from paryay.pipeline.review import report
 from paryay.pipeline.review.evaluation import precision_recall
@@ -49,6 +49,14 @@ def test_texts_that_cannot_be_told_apart_are_not_shown(label_folder, reported):
     assert ["suspect" in each for each in details] == [False, False]
 
 
+def test_a_text_that_does_not_fit_its_passages_is_not_shown(
+    label_folder, write_table, reported, articles
+):
+    folder = label_folder([Pair(*articles)])
+    write_table(DOCUMENTS, pair_rows(Pair(articles[0], f"और {articles[1]}")), "avro")
+    assert "Only the passages" in reported(folder)["details"]["0"]["result"]["note"]
+
+
 def test_without_texts_the_passages_are_shown(label_folder, reported, articles):
     detail = reported(label_folder([Pair(*articles)], texts=False))["details"]["0"]
     start, end, *_ = detail["result"]["counterparts"][-1]["suspect"]
@@ -86,7 +94,8 @@ def test_a_stream_has_no_summary(label_folder, reported):
 def test_with_no_dates_a_match_counts_for_both(write_table, reported, articles, published, listed):
     days = [day and datetime(2025, 8, day, tzinfo=UTC) for day in published]
     sides = [Member(0, name, day, None, None, "") for name, day in zip("ab", days, strict=True)]
-    write_table(DOCUMENTS, map(document_row, map(Document, "ab", articles)), "avro")
+    documents = map(Document, "ab", articles, (None, None), days)
+    write_table(DOCUMENTS, map(document_row, documents), "avro")
     data = reported(write_table(MATCHES, [Match(*sides, compare(*articles)).row()]))
     assert [data["documents"][each["document"]]["name"] for each in data["shares"]] == list(listed)
     assert all(0.3 < each["share"] < 0.8 for each in data["shares"])

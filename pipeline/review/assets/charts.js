@@ -4,8 +4,10 @@ const PLOT = { left: 52, right: 18, top: 12, bottom: 40 };
 
 /** A frame with a grid. `x` and `y` are {title, ticks, format}; each axis spans its ticks. */
 function plotFrame(label, width, height, x, y) {
-  const scale = ({ ticks }, from, to) => (value) =>
-    from + ((to - from) * (value - ticks[0])) / (ticks.at(-1) - ticks[0]);
+  const scale =
+    ({ ticks }, from, to) =>
+    (value) =>
+      from + ((to - from) * (value - ticks[0])) / (ticks.at(-1) - ticks[0]);
   const [right, bottom] = [width - PLOT.right, height - PLOT.bottom];
   const [across, up] = [scale(x, PLOT.left, right), scale(y, bottom, PLOT.top)];
   const sideways = `translate(11,${(PLOT.top + bottom) / 2}) rotate(-90)`;
@@ -30,7 +32,10 @@ function unitAxis(title, format = (tick) => tick.toFixed(1)) {
 function countAxis(title, greatest) {
   const power = 10 ** Math.floor(Math.log10(Math.max(1, greatest / 4)));
   const step = [1, 2, 5, 10].map((times) => times * power).find((each) => each * 4 >= greatest);
-  const ticks = Array.from({ length: Math.ceil(Math.max(1, greatest) / step) + 1 }, (_, at) => at * step);
+  const ticks = Array.from(
+    { length: Math.ceil(Math.max(1, greatest) / step) + 1 },
+    (_, at) => at * step,
+  );
   return { title, ticks, format: (tick) => tick.toLocaleString("en", { notation: "compact" }) };
 }
 
@@ -58,15 +63,32 @@ function histogram(bins, scoreAxis) {
     for (const label of LABELS.filter((each) => bins[each][at] > 0)) {
       const amount = bins[label][at];
       const height = Math.max(1, up(below) - up(below + amount));
-      const box = { x: across(from) + 2, width: across(to) - across(from) - 4, y: up(below) - height, height };
+      const box = {
+        x: across(from) + 2,
+        width: across(to) - across(from) - 4,
+        y: up(below) - height,
+        height,
+      };
       const tip = `${count(amount)} ${label}, from ${from.toFixed(2)} to ${to.toFixed(2)}`;
       element.append(svg("rect", { ...box, class: `bar label-${label}` }, svg("title", {}, tip)));
       below += amount;
     }
   }
-  const key = (label) => svg("svg", { width: 12, height: 12 }, svg("rect", { width: 12, height: 12, class: `bar label-${label}` }));
+  const key = (label) =>
+    svg(
+      "svg",
+      { width: 12, height: 12 },
+      svg("rect", { width: 12, height: 12, class: `bar label-${label}` }),
+    );
   const present = LABELS.filter((label) => sum(bins[label]) > 0);
-  return [element, html("p", { class: "legend" }, present.map((label) => html("span", {}, key(label), ` ${label}`)))];
+  return [
+    element,
+    html(
+      "p",
+      { class: "legend" },
+      present.map((label) => html("span", {}, key(label), ` ${label}`)),
+    ),
+  ];
 }
 
 /** A table whose cells darken with `cell(row, column)`, which gives {text, weight, title} or less. */
@@ -79,7 +101,12 @@ function heatTable(corner, rows, columns, cell) {
   };
   const heading = (scope) => (name) => html("th", { scope }, html("bdi", {}, name));
   const body = rows.map((name, row) =>
-    html("tr", {}, heading("row")(name), columns.map((_, column) => drawn(cell(row, column)))),
+    html(
+      "tr",
+      {},
+      heading("row")(name),
+      columns.map((_, column) => drawn(cell(row, column))),
+    ),
   );
   const head = html("tr", {}, html("td", { class: "note" }, corner), columns.map(heading("col")));
   const table = html("table", { class: "heat" }, html("thead", {}, head), html("tbody", {}, body));

@@ -102,28 +102,49 @@ async function comparePair() {
       html("a", { href, download: "comparison.html" }).click();
       URL.revokeObjectURL(href);
     });
-  return [comparisonView(pair), html("p", { class: "screen-only" }, button("Save as a page to send on", save))];
+  return [
+    comparisonView(pair),
+    html("p", { class: "screen-only" }, button("Save as a page to send on", save)),
+  ];
 }
 
 async function checkAgainstIndex() {
   const request = { text: byId("suspect").value, language: byId("language").value || null };
-  const { suspect, share, indexed, warnings, matches } = await (await post("view/matches", request)).json();
+  const { suspect, share, indexed, warnings, matches } = await (
+    await post("view/matches", request)
+  ).json();
   const among = `${counted(indexed, "document")} in the index`;
   if (matches.length === 0) {
-    return [card("No reuse found", `The text was checked against ${among}.`), warnings.map(warningNotice)];
+    return [
+      card("No reuse found", `The text was checked against ${among}.`),
+      warnings.map(warningNotice),
+    ];
   }
   const shown = html("div");
   const show = (chosen) => {
     choices.forEach((choice, at) => choice.setAttribute("aria-pressed", at === chosen));
-    fill(shown, comparisonView({ ...matches[chosen], suspect: { ...suspect, name: fileNames.suspect } }));
+    fill(
+      shown,
+      comparisonView({ ...matches[chosen], suspect: { ...suspect, name: fileNames.suspect } }),
+    );
   };
   const choices = matches.map(({ result, source }, at) => {
     const facts = [source.name, source.outlet, source.published && formatDate(source.published)];
     const amount = html("b", {}, result.share === null ? result.label : percent(result.share));
-    return button([amount, meter(result.score), html("bdi", {}, facts.filter(Boolean).join(" · "))], () => show(at));
+    return button(
+      [amount, meter(result.score), html("bdi", {}, facts.filter(Boolean).join(" · "))],
+      () => show(at),
+    );
   });
   show(0);
   setLanguage(matches[0].result.language);
   const title = `${percent(share)} of the text is in ${counted(matches.length, "other document")}`;
-  return [card(title, `Of ${among}. Choose one to see it below.`, html("div", { class: "sources" }, choices)), shown];
+  return [
+    card(
+      title,
+      `Of ${among}. Choose one to see it below.`,
+      html("div", { class: "sources" }, choices),
+    ),
+    shown,
+  ];
 }

@@ -12,7 +12,7 @@ const MEASURES = {
   encoder: ["Sentence encoder", 1],
 };
 
-/** `pair` is {result, source, suspect}, as views.py makes it. A side may have no text. */
+/** `pair` is {result, source, suspect, rules}, as views.py makes it. A side may have no text. */
 function comparisonView(pair) {
   const { result } = pair;
   const isWhole = result.share === null;
@@ -24,6 +24,7 @@ function comparisonView(pair) {
     verdictCard(result),
     result.warnings.map(warningNotice),
     result.note && notice(result.note),
+    !isWhole && pair.rules && notice(pair.rules),
     hasTexts && (isWhole ? sentencesView(pair) : documentsView(pair)),
     graphs && card("Meaning graphs (UNL)", null, graphsView(graphs, result.language)),
     measuresCard(result),
@@ -48,7 +49,7 @@ function verdictCard(result) {
     ),
     result.level !== null && figure(result.level, "UGC level, of 3"),
     isWhole
-      ? figure(result.score.toFixed(2), "score, from 0 to 1", meter(result.score))
+      ? figure(result.score.toFixed(2), "paraphrase score, 0 to 1", meter(result.score))
       : figure(percent(result.share), "of the suspect reused", meter(result.share)),
   );
 }
@@ -63,7 +64,8 @@ function measuresCard(result) {
     const amount = html("dd", {}, value.toFixed(2), meter(value / greatest));
     return html("div", { title: name }, html("dt", {}, caption), amount);
   });
-  const scope = result.share !== null && items.length ? " Measures are means over the passages." : "";
+  const scope =
+    result.share !== null && items.length ? " Measures are means over the passages." : "";
   const note = `${result.languageName}, judged by the model ${result.model}.${scope}`;
   return card("Measures", note, items.length > 0 && html("dl", { class: "measures" }, items));
 }

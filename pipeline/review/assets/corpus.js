@@ -24,15 +24,26 @@ function sharesView({ shares, documents }, rows) {
       key: ({ share }) => share ?? -1,
       cell: ({ share }) => (share === null ? "judged whole" : [percent(share), meter(share)]),
     },
-    { title: "By source", key: ({ sources }) => sources.length, cell: ({ sources }) => sourceList(sources) },
+    {
+      title: "By source",
+      key: ({ sources }) => sources.length,
+      cell: ({ sources }) => sourceList(sources),
+    },
   ];
   const table = new PagedTable(columns, entries, "Reused in all");
-  const search = searchBox("Search documents", (query) => table.filter(({ doc }) => documentHolds(doc, query)));
+  const search = searchBox("Search documents", (query) =>
+    table.filter(({ doc }) => documentHolds(doc, query)),
+  );
   const note = [
     "Text that several sources have counts once in all, and in full for each of them. ",
     "Where the order is unknown, a match counts for both documents.",
   ];
-  return card("Each document's share by source", note, html("div", { class: "filters" }, search), table.element);
+  return card(
+    "Each document's share by source",
+    note,
+    html("div", { class: "filters" }, search),
+    table.element,
+  );
 }
 
 function sourceList(matches) {
@@ -47,7 +58,9 @@ function sourceList(matches) {
     );
   const rest = matches.slice(SOURCES_SHOWN);
   const more = html("details", {}, html("summary", {}, `${count(rest.length)} more`));
-  more.addEventListener("toggle", () => more.append(html("div", {}, rest.map(item))), { once: true });
+  more.addEventListener("toggle", () => more.append(html("div", {}, rest.map(item))), {
+    once: true,
+  });
   return [matches.slice(0, SOURCES_SHOWN).map(item), rest.length > 0 && more];
 }
 
@@ -61,7 +74,12 @@ function storiesView({ stories, documents }, rows, showMatches) {
   const axis = timeAxis(entries.flatMap((story) => story.times));
   const columns = [
     { title: "Story", cell: (story) => storyCell(story, showMatches) },
-    { title: "Size", class: "size", key: (story) => story.size, cell: (story) => count(story.size) },
+    {
+      title: "Size",
+      class: "size",
+      key: (story) => story.size,
+      cell: (story) => count(story.size),
+    },
     axis && {
       title: "First seen",
       class: "date optional",
@@ -76,8 +94,11 @@ function storiesView({ stories, documents }, rows, showMatches) {
   );
   const note = [
     "A story is a group of documents that share text. ",
-    axis ? "◆ is its earliest, where the dates tell; ○ are the others." : "None has a date, so there is no timeline.",
-    stories.total > entries.length && ` These are the ${count(entries.length)} largest of ${count(stories.total)}.`,
+    axis
+      ? "◆ is its earliest, where the dates tell; ○ are the others."
+      : "None has a date, so there is no timeline.",
+    stories.total > entries.length &&
+      ` These are the ${count(entries.length)} largest of ${count(stories.total)}.`,
   ];
   return card("Stories", note, html("div", { class: "filters" }, search), table.element);
 }
@@ -96,7 +117,8 @@ function storyCell(story, showMatches) {
       { class: "story" },
       html("summary", { class: "line" }, title),
       html("ul", { class: "note" }, members.map(item)),
-      size > members.length && html("p", { class: "note" }, `and ${count(size - members.length)} more`),
+      size > members.length &&
+        html("p", { class: "note" }, `and ${count(size - members.length)} more`),
       button("Show its matches", () => showMatches(new Set(members)), { class: "screen-only" }),
     ),
     html("bdi", { class: "line note" }, outlets.join(", ")),
@@ -108,20 +130,23 @@ function timeAxis(times) {
   const first = times.reduce((a, b) => Math.min(a, b));
   const last = times.reduce((a, b) => Math.max(a, b));
   const place = (time) => `${last === first ? 50 : (100 * (time - first)) / (last - first)}%`;
-  const ticks = last - first > 2 * DAY ? [first, (first + last) / 2, last] : [...new Set([first, last])];
+  const ticks =
+    last - first > 2 * DAY ? [first, (first + last) / 2, last] : [...new Set([first, last])];
   const captions = ticks.map((time) => html("span", {}, formatDate(time, last - first < 2 * DAY)));
   return { place, header: html("span", { class: "axis" }, captions) };
 }
 
 function timeline({ members, times, isOrderUnknown }, { place }) {
   if (times.length === 0) return html("span", { class: "note" }, "No dates");
-  const dots = members.filter((doc) => doc.published).map((doc, at) =>
-    html("i", {
-      class: at === 0 && !isOrderUnknown ? "earliest" : "later",
-      style: { left: place(times[at]) },
-      title: `${doc.outlet ?? doc.name}, ${formatDate(doc.published)}`,
-    }),
-  );
+  const dots = members
+    .filter((doc) => doc.published)
+    .map((doc, at) =>
+      html("i", {
+        class: at === 0 && !isOrderUnknown ? "earliest" : "later",
+        style: { left: place(times[at]) },
+        title: `${doc.outlet ?? doc.name}, ${formatDate(doc.published)}`,
+      }),
+    );
   const [from, to] = [Math.min(...times), Math.max(...times)];
   const span = html("b", { style: { left: place(from), right: `calc(100% - ${place(to)})` } });
   const label = `From ${formatDate(from)} to ${formatDate(to)}`;
@@ -130,10 +155,16 @@ function timeline({ members, times, isOrderUnknown }, { place }) {
 
 function outletsView({ outlets }) {
   const { names, known, unknown, withMatches, totals } = outlets;
-  const greatest = Math.max(1, ...known.flatMap((cells, row) => cells.filter((_, column) => column !== row)));
+  const greatest = Math.max(
+    1,
+    ...known.flatMap((cells, row) => cells.filter((_, column) => column !== row)),
+  );
   const cell = (row, column) => {
     const [sure, unsure] = [known[row][column], unknown[row][column]];
-    const text = [html("b", {}, count(sure)), unsure > 0 && html("small", {}, ` +${count(unsure)}?`)];
+    const text = [
+      html("b", {}, count(sure)),
+      unsure > 0 && html("small", {}, ` +${count(unsure)}?`),
+    ];
     if (sure + unsure === 0) return {};
     if (row === column) return { text: `${count(sure + unsure)} own` };
     const title = `${names[row]} after ${names[column]}: ${sure}; order unknown: ${unsure}`;
@@ -143,11 +174,22 @@ function outletsView({ outlets }) {
     "Matches where the row's outlet published after the column's. After the + come those whose order ",
     "the dates don't tell. Both outlets may have taken the text from an agency. ",
     "On the diagonal, an outlet reused its own text.",
-    withMatches > names.length && ` These are the ${names.length} of ${count(withMatches)} outlets with most matches.`,
+    withMatches > names.length &&
+      ` These are the ${names.length} of ${count(withMatches)} outlets with most matches.`,
   ];
-  const number = (title, name) => ({ title, class: "number", key: (row) => row[name], cell: (row) => count(row[name]) });
+  const number = (title, name) => ({
+    title,
+    class: "number",
+    key: (row) => row[name],
+    cell: (row) => count(row[name]),
+  });
   const columns = [
-    { title: "Outlet", class: "outlet", key: (row) => row.outlet, cell: (row) => html("bdi", {}, row.outlet) },
+    {
+      title: "Outlet",
+      class: "outlet",
+      key: (row) => row.outlet,
+      cell: (row) => html("bdi", {}, row.outlet),
+    },
     number("Documents", "documents"),
     number("Took from others", "as_suspect"),
     number("Others took from it", "as_source"),
@@ -155,7 +197,12 @@ function outletsView({ outlets }) {
     number("Reused its own", "within_outlet"),
   ];
   return [
-    names.length > 0 && card("Who takes from whom", note, heatTable("Later ↓ Earlier →", names, names, cell)),
-    card("Outlets", "All but the documents are counts of matches.", new PagedTable(columns, totals, "Took from others").element),
+    names.length > 0 &&
+      card("Who takes from whom", note, heatTable("Later ↓ Earlier →", names, names, cell)),
+    card(
+      "Outlets",
+      "All but the documents are counts of matches.",
+      new PagedTable(columns, totals, "Took from others").element,
+    ),
   ];
 }

@@ -2,7 +2,11 @@
 
 const SIDES = ["source", "suspect"];
 const SIDE_NAMES = { source: "Source", suspect: "Suspect" };
-const KIND_NAMES = { verbatim: "Verbatim", "near-verbatim": "Near-verbatim", paraphrase: "Paraphrase" };
+const KIND_NAMES = {
+  verbatim: "Verbatim",
+  "near-verbatim": "Near-verbatim",
+  paraphrase: "Paraphrase",
+};
 
 function textBlock(language, content, attributes = {}) {
   return html("div", { class: "text", lang: language, dir: "auto", ...attributes }, content);
@@ -18,7 +22,13 @@ function sideHeading(side, doc) {
   return html(
     "header",
     {},
-    html("h3", {}, html("span", { class: "side" }, SIDE_NAMES[side]), " ", html("bdi", {}, doc.name)),
+    html(
+      "h3",
+      {},
+      html("span", { class: "side" }, SIDE_NAMES[side]),
+      " ",
+      html("bdi", {}, doc.name),
+    ),
     facts.length > 0 && html("p", { class: "facts" }, facts),
   );
 }
@@ -30,7 +40,12 @@ function kindTag(index, kind) {
 function markedSides(pair) {
   const { counterparts } = pair.result;
   const kinds = counterparts.map((each) => each.kind);
-  const marked = (side) => new MarkedText(pair[side], counterparts.map((each) => each[side]), kinds);
+  const marked = (side) =>
+    new MarkedText(
+      pair[side],
+      counterparts.map((each) => each[side]),
+      kinds,
+    );
   return { source: marked("source"), suspect: marked("suspect") };
 }
 
@@ -129,7 +144,11 @@ function wholeDocuments(pair, texts) {
     "div",
     { class: "whole" },
     passages.length > 0 && stepper,
-    html("div", { class: "sides" }, panes.map((pane) => pane.element)),
+    html(
+      "div",
+      { class: "sides" },
+      panes.map((pane) => pane.element),
+    ),
   );
   return { element, showFirst: next };
 }
@@ -154,14 +173,19 @@ function passageList(pair, texts) {
       passage.graphs && graphsOnDemand(passage.graphs, language),
     );
   });
-  const headings = html("div", { class: "sides pane screen-only" }, SIDES.map((side) => sideHeading(side, pair[side])));
+  const headings = html(
+    "div",
+    { class: "sides pane screen-only" },
+    SIDES.map((side) => sideHeading(side, pair[side])),
+  );
   return html("div", { class: "passages" }, headings, html("ol", {}, rows));
 }
 
 function documentsView(pair) {
   const texts = markedSides(pair);
   const whole = wholeDocuments(pair, texts);
-  if (pair.result.counterparts.length === 0) return html("section", { class: "card" }, whole.element);
+  if (pair.result.counterparts.length === 0)
+    return html("section", { class: "card" }, whole.element);
   const first = matchMedia("(max-width: 700px)").matches ? "passages" : "whole";
   const view = html("section", { class: "card documents", "data-showing": first });
   const choices = { whole: "Whole documents", passages: "Passage by passage" };
@@ -193,6 +217,7 @@ function wordLegend(pair) {
     { class: "legend" },
     html("b", { class: "changed" }, "not in the other text"),
     html("span", { class: "moved" }, "moved"),
-    hasHidden && html("span", {}, html("span", { class: "hidden-character" }), " held a hidden character"),
+    hasHidden &&
+      html("span", {}, html("span", { class: "hidden-character" }), " held a hidden character"),
   );
 }

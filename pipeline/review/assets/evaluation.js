@@ -1,6 +1,7 @@
 function main({ languages }, root) {
   setTitle("Evaluation");
-  document.querySelector("footer").textContent = "Figures run high on pairs that a model was trained on.";
+  document.querySelector("footer").textContent =
+    "Figures run high on pairs that a model was trained on.";
   fill(root, languages.map(languageCard));
 }
 
@@ -31,7 +32,13 @@ function confusionFigure(labels, confusion) {
 function curveFigure(labels, confusion, curve) {
   const title = "Precision and recall of P";
   if (!curve) return captioned(title, "No pair is truly P, so there is no curve.");
-  const { element, across, up } = plotFrame(title, 440, 270, unitAxis("Recall"), unitAxis("Precision"));
+  const { element, across, up } = plotFrame(
+    title,
+    440,
+    270,
+    unitAxis("Recall"),
+    unitAxis("Precision"),
+  );
   const steps = curve.points.map(([recall, precision]) => `V${up(precision)} H${across(recall)}`);
   const start = `M${across(0)},${up(curve.points[0][1])}`;
   element.append(svg("path", { class: "curve", d: start + steps.join(" ") }));
@@ -40,7 +47,9 @@ function curveFigure(labels, confusion, curve) {
   const judged = sum(confusion.map((row) => row[p]));
   if (judged > 0) {
     const [recall, precision] = [confusion[p][p] / sum(confusion[p]), confusion[p][p] / judged];
-    element.append(svg("circle", { class: "point", cx: across(recall), cy: up(precision), r: 5.5 }));
+    element.append(
+      svg("circle", { class: "point", cx: across(recall), cy: up(precision), r: 5.5 }),
+    );
     note += ` The dot is the labels given: precision ${precision.toFixed(3)}, recall ${recall.toFixed(3)}.`;
   }
   return captioned(title, note, element);

@@ -11,12 +11,39 @@ const MATCH_NAMES = {
   "synonyms-relabelled": "synonyms, in another relation",
 };
 const RELATION_NAMES = {
-  agt: "doer", and: "and", aoj: "described thing", bas: "compared with", ben: "beneficiary",
-  cag: "co-doer", cnt: "content", cob: "co-object", con: "condition", coo: "at the same time",
-  dur: "duration", gol: "goal", ins: "instrument", man: "manner", met: "method", mod: "modifier",
-  nam: "name", obj: "object", or: "or", plc: "place", plt: "final place", pof: "part of",
-  pos: "owner", ptn: "partner", pur: "purpose", qua: "quantity", rsn: "reason", scn: "setting",
-  seq: "earlier event", src: "origin", tim: "time", tmf: "starting time", tmt: "final time",
+  agt: "doer",
+  and: "and",
+  aoj: "described thing",
+  bas: "compared with",
+  ben: "beneficiary",
+  cag: "co-doer",
+  cnt: "content",
+  cob: "co-object",
+  con: "condition",
+  coo: "at the same time",
+  dur: "duration",
+  gol: "goal",
+  ins: "instrument",
+  man: "manner",
+  met: "method",
+  mod: "modifier",
+  nam: "name",
+  obj: "object",
+  or: "or",
+  plc: "place",
+  plt: "final place",
+  pof: "part of",
+  pos: "owner",
+  ptn: "partner",
+  pur: "purpose",
+  qua: "quantity",
+  rsn: "reason",
+  scn: "setting",
+  seq: "earlier event",
+  src: "origin",
+  tim: "time",
+  tmf: "starting time",
+  tmt: "final time",
   via: "route",
 };
 
@@ -31,7 +58,10 @@ function textWidth(text, size) {
 /** Gives each node a box. A leaf takes the next row, and a parent stands midway to its children. */
 function layOut(nodes, edges) {
   const boxes = nodes.map(([word, attributes]) => {
-    const detail = attributes.filter((name) => name !== "entry").map((name) => `@${name}`).join(" ");
+    const detail = attributes
+      .filter((name) => name !== "entry")
+      .map((name) => `@${name}`)
+      .join(" ");
     const width = Math.max(textWidth(word, 15), textWidth(detail, 10)) + 18;
     return { word, detail, width, isEntry: attributes.includes("entry"), neighbours: [] };
   });
@@ -71,7 +101,8 @@ function drawEdge([label, head, dependent, number, match], boxes) {
   const [left, right] = [boxes[head], boxes[dependent]].sort((a, b) => a.x - b.x);
   const [start, end] = [left.x + left.width, right.x];
   const curve = `M${start},${left.y} h8 C${start + 24},${left.y} ${start + 10},${right.y} ${start + 30},${right.y} H${end}`;
-  const arrow = left === boxes[head] ? `M${end},${right.y} l-7,-4 v8 z` : `M${start},${left.y} l7,-4 v8 z`;
+  const arrow =
+    left === boxes[head] ? `M${end},${right.y} l-7,-4 v8 z` : `M${start},${left.y} l7,-4 v8 z`;
   const meaning = `${RELATION_NAMES[label] ?? label}: ${MATCH_NAMES[match] ?? "no match"}`;
   return svg(
     "g",
@@ -80,7 +111,11 @@ function drawEdge([label, head, dependent, number, match], boxes) {
     svg("path", { d: curve, class: "line" }),
     svg("path", { d: arrow, class: "arrow" }),
     svg("rect", { x: end - 72, y: right.y - 10, width: 60, height: 20, rx: 10 }),
-    svg("text", { x: end - 42, y: right.y + 4 }, match ? `${label} ${MATCH_SIGNS[match]}${number}` : label),
+    svg(
+      "text",
+      { x: end - 42, y: right.y + 4 },
+      match ? `${label} ${MATCH_SIGNS[match]}${number}` : label,
+    ),
   );
 }
 
@@ -103,7 +138,12 @@ function drawGraph(side, [nodes, edges, notation], language) {
     { class: "graph", style: { "--width": `${width}px` } },
     html("figcaption", {}, html("span", { class: "side" }, SIDE_NAMES[side]), " ", caption),
     html("div", { class: "scroller", tabindex: 0 }, picture),
-    html("details", {}, html("summary", {}, "In UNL notation"), html("pre", { lang: language }, notation)),
+    html(
+      "details",
+      {},
+      html("summary", {}, "In UNL notation"),
+      html("pre", { lang: language }, notation),
+    ),
   );
 }
 
@@ -111,7 +151,11 @@ function graphsView(graphs, language) {
   const labels = new Set(graphs.flatMap(([, edges]) => edges.map(([label]) => label)));
   const glossary = [...labels].filter((label) => RELATION_NAMES[label]).sort();
   return [
-    html("div", { class: "graph-pair" }, SIDES.map((side, at) => drawGraph(side, graphs[at], language))),
+    html(
+      "div",
+      { class: "graph-pair" },
+      SIDES.map((side, at) => drawGraph(side, graphs[at], language)),
+    ),
     html(
       "p",
       { class: "note" },
@@ -121,7 +165,9 @@ function graphsView(graphs, language) {
     html(
       "p",
       { class: "legend" },
-      glossary.map((label) => html("span", {}, html("code", {}, label), ` ${RELATION_NAMES[label]}`)),
+      glossary.map((label) =>
+        html("span", {}, html("code", {}, label), ` ${RELATION_NAMES[label]}`),
+      ),
     ),
   ];
 }

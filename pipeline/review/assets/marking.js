@@ -69,7 +69,10 @@ class MarkedText {
 
   #flagWords(flags, index, origin) {
     const [, , changed, moved] = this.excerpts[index];
-    for (const [flag, spans] of [[CHANGED, changed], [MOVED, moved]]) {
+    for (const [flag, spans] of [
+      [CHANGED, changed],
+      [MOVED, moved],
+    ]) {
       for (const [start, end] of spans) {
         for (let at = start; at < end; at++) flags[at - origin] |= flag;
       }

@@ -1,7 +1,12 @@
 // A table that sorts and pages. Only one page of rows is ever in the document.
 
 const PAGE_SIZE = 25;
-const collator = new Intl.Collator("en", { numeric: true });
+
+/** Puts "pair-9" before "pair-10", several times faster than a collator. */
+function sortKey(value) {
+  if (typeof value !== "string") return value;
+  return value.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, "0"));
+}
 
 /** A column is {title, cell(row), key(row), class, header}. With a key it can be sorted by. */
 class PagedTable {
@@ -11,11 +16,18 @@ class PagedTable {
     this.keep = () => true;
     this.body = html("tbody");
     this.status = html("p", { class: "note", role: "status" });
-    this.previous = button("← Previous", () => this.#show(this.page - 1), { "aria-label": "Previous page" });
+    this.previous = button("← Previous", () => this.#show(this.page - 1), {
+      "aria-label": "Previous page",
+    });
     this.next = button("Next →", () => this.#show(this.page + 1), { "aria-label": "Next page" });
     this.turners = html("p", { class: "screen-only" }, this.previous, " ", this.next);
     this.headings = columns.map((column) => this.#heading(column));
-    const table = html("table", { class: "rows" }, html("thead", {}, html("tr", {}, this.headings)), this.body);
+    const table = html(
+      "table",
+      { class: "rows" },
+      html("thead", {}, html("tr", {}, this.headings)),
+      this.body,
+    );
     const pager = html("div", { class: "toolbar pager" }, this.status, this.turners);
     this.element = html("div", {}, html("div", { class: "scroller" }, table), pager);
     if (sortedBy) this.sort(columns.find((column) => column.title === sortedBy));
@@ -30,12 +42,12 @@ class PagedTable {
 
   /** Numbers start from the greatest. A second call reverses the order. */
   sort(column) {
-    const keyed = this.all.map((row) => [column.key(row), row]);
+    const keyed = this.all.map((row) => [sortKey(column.key(row)), row]);
     const isText = typeof keyed[0]?.[0] === "string";
     this.isAscending = column === this.sorted ? !this.isAscending : isText;
     this.sorted = column;
     const sign = this.isAscending ? 1 : -1;
-    keyed.sort(([a], [b]) => (a === b ? 0 : sign * (isText ? collator.compare(a, b) : a - b)));
+    keyed.sort(([a], [b]) => (a === b ? 0 : a < b ? -sign : sign));
     this.all = keyed.map(([, row]) => row);
     for (const heading of this.headings) heading.removeAttribute("aria-sort");
     const order = this.isAscending ? "ascending" : "descending";
@@ -51,10 +63,14 @@ class PagedTable {
   #show(page) {
     const first = page * PAGE_SIZE;
     const shown = this.rows.slice(first, first + PAGE_SIZE);
-    const cells = (row) => this.columns.map((column) => html("td", { class: column.class }, column.cell(row)));
+    const cells = (row) =>
+      this.columns.map((column) => html("td", { class: column.class }, column.cell(row)));
     const range = `${count(first + 1)} to ${count(first + shown.length)} of ${count(this.rows.length)}`;
     this.page = page;
-    fill(this.body, shown.map((row) => html("tr", {}, cells(row))));
+    fill(
+      this.body,
+      shown.map((row) => html("tr", {}, cells(row))),
+    );
     this.status.textContent = shown.length ? range : "Nothing to show.";
     this.previous.disabled = page === 0;
     this.next.disabled = first + PAGE_SIZE >= this.rows.length;
@@ -64,7 +80,10 @@ class PagedTable {
 
 /** Search ignores case, joiners and the nukta, which people type in several ways. */
 function searchable(text) {
-  return text.normalize("NFD").toLowerCase().replace(/[\p{Cf}\u093c\u09bc\u0a3c]/gu, "");
+  return text
+    .normalize("NFD")
+    .toLowerCase()
+    .replace(/[\p{Cf}\u093c\u09bc\u0a3c]/gu, "");
 }
 
 function documentHolds(doc, query) {
