@@ -28,10 +28,6 @@ def joined(parts: Iterable[Rows], dtype: np.dtype[Any]) -> Rows:
     return np.frombuffer(b"".join(part.tobytes() for part in parts), dtype)
 
 
-def bucket_of(key: int) -> int:
-    return key >> _BUCKET_SHIFT
-
-
 def by_bucket(rows: Rows) -> Iterator[tuple[int, Rows]]:
     buckets = (rows["key"] >> _BUCKET_SHIFT).astype(np.uint8)
     rows = rows.take(np.argsort(buckets, kind="stable"))

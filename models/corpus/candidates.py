@@ -4,12 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..measures.overlap import Floats, Ints
+from ..measures.overlap import Floats, Ints, totals
 from .arrays import Keys, Rows, mixed, ranks, runs, table
 
 # A pair of sentences scores the root of its hits' weight, plus the same for the pairs just before
-# and after it. So five rare phrases in one sentence are enough, as is one in each of three.
-_LEAST_SCORE = 2.0
+# and after it. One rare phrase in each of two neighbouring sentences scores 2.
+_LEAST_SCORE = 1.2
+# One sentence may be a formula, a byline or a list of names. It needs more, unless its neighbours
+# give it some support.
+_MORE_IF_ALONE = 0.7
+_LEAST_SUPPORT = 0.3
+# Reports of one event share names and facts all over, and some fall in line by chance. So a share
+# of what a pair has in common elsewhere is added to the score that it needs.
+_ELSEWHERE_SHARE = 0.3
+_MOST_FOR_ELSEWHERE = 1.3
+# Even strangers have a phrase in common here and there.
+_BEYOND_CHANCE = 1.1
 # The copies of a story are compared with the closest few, and not all with all.
 _MOST_FOR_A_SENTENCE = 3
 _MOST_FOR_A_DOCUMENT = 200
@@ -19,7 +29,8 @@ CANDIDATE = np.dtype([("key", "<u8"), ("other", "<u8")])
 # `key` is a document whose text is wanted, for the candidate that the other two columns name.
 REQUEST = np.dtype([("key", "<u8"), ("checked", "<u8"), ("other", "<u8")])
 
-_SENTENCE_BITS = 20
+# One more than a sentence's number needs, so that no step leads into another pair's cells.
+_SENTENCE_BITS = 17
 _SENTENCE_MASK = (1 << _SENTENCE_BITS) - 1
 _NEXT_IN_BOTH = 1 << _SENTENCE_BITS | 1
 
@@ -35,11 +46,10 @@ def choose_candidates(hits: Rows, boilerplate: Rows) -> Candidates:
     """Takes all the `HIT` and `BOILERPLATE` rows of some documents."""
     hits = hits[~np.isin(_sentence_keys(hits), _sentence_keys(boilerplate))]
     pairs, cells, weights = _sentence_pairs(hits)
-    scores = _scores(cells, weights)
-    good = np.flatnonzero(scores >= _LEAST_SCORE)
+    scores, needed = _scores(cells, np.sqrt(weights))
+    good = np.flatnonzero(scores >= needed)
     pair = cells[good] >> 2 * _SENTENCE_BITS
-    sentence = cells[good] >> _SENTENCE_BITS & _SENTENCE_MASK
-    chosen = _closest(pairs, pair, sentence, scores[good])
+    chosen = _closest(pairs, pair, _sentence(cells[good]), scores[good])
     return Candidates(pairs.take(chosen), len(np.unique(pair)) - len(chosen))
 
 
@@ -51,7 +61,7 @@ def requests(candidates: Rows) -> Rows:
 
 
 def _sentence_keys(rows: Rows) -> Keys:
-    keys: Keys = rows["key"] + rows["sentence"]
+    keys: Keys = rows["key"] + rows["sentence"].astype(np.uint16)
     return keys
 
 
@@ -64,19 +74,34 @@ def _sentence_pairs(hits: Rows) -> tuple[Rows, Ints, Floats]:
     starts = np.cumsum(sizes) - sizes
     cells = np.repeat(np.arange(len(sizes)), sizes)
     for column in ("sentence", "other_sentence"):
-        cells = cells << _SENTENCE_BITS | hits[column] & _SENTENCE_MASK
+        cells = cells << _SENTENCE_BITS | hits[column]
     cells, cell = np.unique(cells, return_inverse=True)
     pairs = table(CANDIDATE, hits["key"][starts], other=hits["other"][starts])
-    return pairs, cells, np.bincount(cell, hits["weight"], len(cells)).astype(np.float64)
+    return pairs, cells, totals(cell, hits["weight"], len(cells))
 
 
-def _scores(cells: Ints, weights: Floats) -> Floats:
-    own = np.sqrt(weights)
-    scores = own.copy()
+def _scores(cells: Ints, own: Floats) -> tuple[Floats, Floats]:
+    """Each cell's score, and the score that it needs."""
+    around = [own]
     for step in (-_NEXT_IN_BOTH, _NEXT_IN_BOTH):
         place = np.minimum(np.searchsorted(cells, cells + step), len(cells) - 1)
-        scores += np.where(cells[place] == cells + step, own[place], 0)
-    return scores
+        around.append(np.where(cells[place] == cells + step, own[place], 0))
+    scores = np.sum(around, axis=0)
+    is_alone = scores - np.max(around, axis=0) < _LEAST_SUPPORT
+    elsewhere = _elsewhere(cells, own * (own >= _BEYOND_CHANCE))
+    raised = np.minimum(_ELSEWHERE_SHARE * elsewhere, _MOST_FOR_ELSEWHERE)
+    return scores, _LEAST_SCORE + _MORE_IF_ALONE * is_alone + raised
+
+
+def _elsewhere(cells: Ints, own: Floats) -> Floats:
+    """What a cell's pair of documents scores in the cells that are not in line with it."""
+    pair = cells >> 2 * _SENTENCE_BITS
+    _, line = np.unique(cells - _sentence(cells) * _NEXT_IN_BOTH, return_inverse=True)
+    return totals(pair, own, len(cells))[pair] - totals(line, own, len(cells))[line]
+
+
+def _sentence(cells: Ints) -> Ints:
+    return cells >> _SENTENCE_BITS & _SENTENCE_MASK
 
 
 def _closest(pairs: Rows, pair: Ints, sentence: Ints, scores: Floats) -> Ints:
@@ -84,7 +109,7 @@ def _closest(pairs: Rows, pair: Ints, sentence: Ints, scores: Floats) -> Ints:
     document, other = pairs["key"][pair], pairs["other"][pair]
     order = np.lexsort((other, -scores, sentence, document))
     order = order[ranks(document[order], sentence[order]) < _MOST_FOR_A_SENTENCE]
-    totals = np.bincount(pair[order], scores[order], len(pairs))
-    kept = np.flatnonzero(totals)
-    kept = kept[np.lexsort((-totals[kept], pairs["key"][kept]))]
+    merits = totals(pair[order], scores[order], len(pairs))
+    kept = np.flatnonzero(merits)
+    kept = kept[np.lexsort((-merits[kept], pairs["key"][kept]))]
     return kept[ranks(pairs["key"][kept]) < _MOST_FOR_A_DOCUMENT]

@@ -31,10 +31,13 @@ _REACH = 3
 _END_CHARACTERS = 64
 SKETCH_SLOTS = 32
 
-_POSTING = [("key", "<u8"), ("document", "<u8"), ("minute", "<u4"), ("sentence", "<u4")]
-PHRASE = np.dtype(_POSTING)
+_POSTING = [("key", "<u8"), ("document", "<u8"), ("minute", "<u4")]
+# Here a sentence's number starts again at 65,536. `stems` is its length.
+PHRASE = np.dtype([*_POSTING, ("sentence", "<u2"), ("stems", "<u2")])
 # `sketch` is a MinHash of the whole document. `outlet` is 0 where there is none.
-SENTENCE = np.dtype([*_POSTING, ("outlet", "<u8"), ("sketch", "u1", SKETCH_SLOTS)])
+SENTENCE = np.dtype(
+    [*_POSTING, ("sentence", "<u4"), ("outlet", "<u8"), ("sketch", "u1", SKETCH_SLOTS)]
+)
 
 _FIRST_MINUTE = datetime(1, 1, 1, tzinfo=UTC)
 _UNDATED = 2**32 - 1
@@ -88,7 +91,7 @@ def fingerprint(documents: Sequence[Document], keys: Sequence[int]) -> Fingerpri
     sketches = _sketches(phrases, owner[phrase_sentence], len(documents))
     holder = owner[end_sentence]
     return Fingerprints(
-        rows(PHRASE, phrases, phrase_sentence),
+        rows(PHRASE, phrases, phrase_sentence, stems=np.bincount(stem_sentence)[phrase_sentence]),
         rows(SENTENCE, ends, end_sentence, outlet=outlets[holder], sketch=sketches[holder]),
     )
 

@@ -4,20 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..measures.overlap import Floats, Ints
 from .arrays import Rows, ranges, table
 from .postings import shared_postings
 
 # A phrase in more documents is a hot key: each is paired with the earliest alone, and not with all.
 # That keeps the work linear, and a story with a thousand copies still leads back to its source.
 MOST_DOCUMENTS = 16
+# The stems of a short, a usual and a long sentence.
+_SHORT, _USUAL, _LONG = 4, 10, 35
 
 # `key` is the document being checked.
 HIT = np.dtype(
     [
         ("key", "<u8"),
         ("other", "<u8"),
-        ("sentence", "<u4"),
-        ("other_sentence", "<u4"),
+        ("sentence", "<u2"),
+        ("other_sentence", "<u2"),
         ("weight", "<f4"),
     ]
 )
@@ -44,6 +47,13 @@ def find_hits(checked: Rows, reference: Rows, *, with_each_other: bool) -> Hits:
         other=rows["document"][other],
         sentence=rows["sentence"][one],
         other_sentence=rows["sentence"][other],
-        weight=np.minimum(size[one] - 1, MOST_DOCUMENTS) ** -0.5,
+        weight=_weights(size[one], rows["stems"][one], rows["stems"][other]),
     )
     return Hits(hits, int((sizes > MOST_DOCUMENTS).sum()))
+
+
+def _weights(documents: Ints, stems: Rows, other_stems: Rows) -> Floats:
+    """1 if only two usual sentences hold it. Common phrases and long sentences meet by chance."""
+    length = np.clip(np.sqrt(stems.astype(np.float64) * other_stems), _SHORT, _LONG) / _USUAL
+    weights: Floats = 1 / (np.minimum(documents - 1, MOST_DOCUMENTS) * np.sqrt(length))
+    return weights

@@ -1,11 +1,14 @@
 import json
 import random
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 
 import pytest
 
 from paryay.models.corpus.tables import CLUSTERS, MATCHES, OUTLETS
 from paryay.models.output.reading import read_summary, read_table
 from paryay.models.output.tables import DOCUMENTS, REJECTED
+from paryay.pipeline.cli import main
 
 
 class Writer:
@@ -33,13 +36,14 @@ class Writer:
         )
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def write():
     return Writer()
 
 
 class Output:
     def __init__(self, folder, code, out, err):
+        self.folder = folder
         self.code, self.out, self.err = code, out, err
         self.summary = read_summary(folder)
         self.matches, self.clusters, self.outlets, self.documents, self.rejected = (
@@ -59,11 +63,15 @@ def save(tmp_path_factory):
     return save
 
 
-@pytest.fixture
-def scan(paryay, save, tmp_path_factory):
+@pytest.fixture(scope="session")
+def scan(save, tmp_path_factory):
+    """Runs the command. Unlike `paryay`, it can serve a fixture that several tests share."""
+
     def scan(documents, *flags, workers=1):
         folder = tmp_path_factory.mktemp("output")
-        ran = paryay("scan", save(documents), "--output", folder, "--workers", workers, *flags)
-        return Output(folder, *ran)
+        arguments = ["scan", save(documents), "--output", folder, "--workers", workers, *flags]
+        with redirect_stdout(StringIO()) as out, redirect_stderr(StringIO()) as err:
+            code = main(list(map(str, arguments)))
+        return Output(folder, code, out.getvalue(), err.getvalue())
 
     return scan

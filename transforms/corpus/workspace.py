@@ -1,5 +1,6 @@
 """Where a scan keeps its working files: in the index if there is one, else in a scratch folder."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -119,6 +120,9 @@ class _RemoteStorage:
             stream.write(content)
 
     def rename(self, name: str, new_name: str) -> None:
+        # Object stores have no folders to make, and the others complain of one that exists.
+        with contextlib.suppress(OSError):
+            FileSystems.mkdirs(self._path(new_name).rpartition("/")[0])
         FileSystems.rename([self._path(name)], [self._path(new_name)])
 
     def delete(self, name: str) -> None:

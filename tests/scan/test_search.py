@@ -1,0 +1,135 @@
+"""The steps that find candidates, without Beam."""
+
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paryay.models.corpus.arrays import by_bucket, table
+from paryay.models.corpus.boilerplate import boilerplate_spans, find_boilerplate
+from paryay.models.corpus.candidates import CANDIDATE, choose_candidates
+from paryay.models.corpus.fingerprints import fingerprint
+from paryay.models.corpus.hits import MOST_DOCUMENTS, find_hits
+from paryay.models.corpus.matches import Member
+from paryay.models.corpus.stories import Link, stories, story_links
+from paryay.models.records import Document
+
+START = datetime(2026, 1, 1, tzinfo=UTC)
+
+
+class Search:
+    """Documents are known by their place in `texts`, which is also the order of their dates."""
+
+    def __init__(self, texts, outlet=lambda _: None):
+        documents = [
+            Document("", text, published=START + timedelta(hours=n), outlet=outlet(n))
+            for n, text in enumerate(texts)
+        ]
+        phrases, sentences = fingerprint(documents, [n << 32 for n in range(len(texts))])
+        self.hits = find_hits(phrases, phrases[:0], with_each_other=True)
+        self.boilerplate = find_boilerplate(sentences, sentences[:0])
+        self.with_boilerplate = len(set(self.boilerplate["key"].tolist()))
+        rows, self.capped = choose_candidates(self.hits.rows, self.boilerplate)
+        self.pairs = {(other >> 32, key >> 32) for key, other in rows.tolist()}
+
+
+def test_a_line_in_50000_documents_costs_linear_work_and_is_counted():
+    own = ("। ".join(f"{a}{n % 250:03} {a}{250 + n // 250}" for a in "123") for n in range(50_000))
+    search = Search([f"{text}\nयह भी पढ़ें ताज़ा समाचार" for text in own])
+    assert search.hits.hot_keys == 3
+    assert len(search.hits.rows) == 3 * 49_999
+    assert search.with_boilerplate == 50_000
+    assert not search.pairs
+
+
+def test_a_rewrite_of_a_much_copied_story_leads_to_its_source(write):
+    story = write.text(3)
+    search = Search([*[story] * 100, write.reworded(story)])
+    assert search.pairs == {(0, n) for n in range(1, 101)}
+
+
+def test_copies_are_compared_with_the_closest_few_and_the_rest_counted(write):
+    search = Search([write.text()] * MOST_DOCUMENTS)
+    assert len(search.pairs) == 1 + 2 + 3 * (MOST_DOCUMENTS - 3)
+    assert len(search.pairs) + search.capped == MOST_DOCUMENTS * (MOST_DOCUMENTS - 1) // 2
+
+
+@pytest.mark.parametrize("outlet", [lambda _: None, lambda _: "one", str])
+def test_a_footer_longer_than_the_stories_is_boilerplate(write, outlet):
+    footer = write.text(4)
+    search = Search([f"{write.text(3)} {footer}" for _ in range(200)], outlet)
+    assert (search.with_boilerplate, search.pairs) == (200, set())
+
+
+def test_a_footer_is_known_where_it_runs_on_from_the_story(write):
+    footer = write.text(2)
+    search = Search([f"{write.text()[:-1]} {footer}" for _ in range(30)])
+    assert (search.with_boilerplate, search.pairs) == (30, set())
+
+
+@pytest.mark.parametrize("outlet", [lambda _: None, str])
+def test_a_wire_story_with_local_additions_is_not_boilerplate(write, outlet):
+    story = write.text(10)
+    search = Search([f"{write.sentence()} {story} {write.sentence()}" for _ in range(100)], outlet)
+    assert (search.with_boilerplate, len(search.pairs)) == (0, 99)
+
+
+def test_a_paragraph_that_twenty_outlets_took_is_reuse(write):
+    taken = write.text(2)
+    search = Search([f"{write.text()} {taken}" for _ in range(20)], str)
+    assert search.pairs == {(0, n) for n in range(1, 20)}
+
+
+def test_a_document_that_repeats_one_sentence_costs_no_more_than_that_sentence(write):
+    sentence = write.sentence()
+    once, often = Search([sentence] * 2), Search([f"{sentence} " * 2000] * 2)
+    assert len(often.hits.rows) == len(once.hits.rows)
+    assert often.pairs == {(0, 1)}
+
+
+def test_respelling_hides_nothing():
+    source = "सम्बन्ध सुधारने के लिए हिन्दी ज़रूरी बताई गई और २० केन्द्र खोले गए"
+    suspect = "संबंध सुधारने के लिए हिंदी जरू\u200bरी बताई गई और 20 केंद्र खोले गए"
+    one, other = (fingerprint([Document("", text)], [1]).phrases for text in (source, suspect))
+    assert one.tolist() == other.tolist()
+
+
+def test_short_boilerplate_is_not_hidden(write):
+    text = f"{write.sentence()} देखें। {write.sentence()} {write.sentence()} देखें।"
+    assert boilerplate_spans(text, [1, 3, 4]) == ((len(text) - 91, len(text)),)
+
+
+@given(st.lists(st.text("कखा । .\na1", max_size=30).map("क {}".format), min_size=1, max_size=5))
+def test_fingerprints_do_not_depend_on_the_batch(texts):
+    documents = [Document("", text) for text in texts]
+    keys = [n << 32 for n in range(len(texts))]
+    together = fingerprint(documents, keys)
+    apart = [fingerprint([each], [key]) for each, key in zip(documents, keys, strict=True)]
+    for rows, *parts in zip(together, *apart, strict=True):
+        assert sorted(r.tobytes() for r in rows) == sorted(r.tobytes() for p in parts for r in p)
+
+
+@given(st.lists(st.integers(0, 2**64 - 1)))
+def test_buckets_lose_nothing(keys):
+    parts = by_bucket(table(CANDIDATE, np.array(keys, np.uint64), other=0))
+    found = [(bucket, key) for bucket, part in parts for key in part["key"].tolist()]
+    assert sorted(found) == sorted((key >> 58, key) for key in keys)
+
+
+def test_a_digest_does_not_join_the_stories_that_it_draws_on():
+    a, a_copy, b, b_copy, digest = (Member(n, str(n), START, None, None, "") for n in range(5))
+    links = [
+        Link(900, 0.9, a, a_copy),
+        Link(900, 0.9, b, b_copy),
+        Link(300, 0.2, a, digest),
+        Link(200, 0.1, b, digest),
+    ]
+    kept = [
+        link
+        for member in (a, a_copy, b, b_copy, digest)
+        for link in story_links(each for each in links if member in each)
+    ]
+    found = sorted([each["id"] for each in story["documents"]] for story in stories(kept))
+    assert found == [["0", "1", "4"], ["2", "3"]]
