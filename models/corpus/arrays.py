@@ -64,6 +64,6 @@ def ranks(*columns: Rows) -> Ints:
 
 def mixed(keys: Keys) -> Keys:
     """The finaliser of SplitMix64: each bit of the result depends on all bits of the key."""
-    keys = (keys ^ keys >> 30) * np.uint64(0xBF58476D1CE4E5B9)
-    keys = (keys ^ keys >> 27) * np.uint64(0x94D049BB133111EB)
-    return keys ^ keys >> 31
+    keys = (keys ^ keys >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    keys = (keys ^ keys >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return keys ^ keys >> np.uint64(31)

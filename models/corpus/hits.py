@@ -37,7 +37,7 @@ def find_hits(checked: Rows, reference: Rows, *, with_each_other: bool) -> Hits:
     first, size = np.repeat(starts, sizes), np.repeat(sizes, sizes)
     partners = np.arange(len(rows)) - first
     if not with_each_other:
-        references_before = np.cumsum(~is_checked) - ~is_checked
+        references_before: Ints = np.cumsum(~is_checked) - ~is_checked
         partners = references_before - references_before[first]
     partners = np.where(size > MOST_DOCUMENTS, np.minimum(partners, 1), partners) * is_checked
     one, other = np.repeat(np.arange(len(rows)), partners), ranges(first, partners)

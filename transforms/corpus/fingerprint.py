@@ -9,6 +9,7 @@ from apache_beam.pvalue import TaggedOutput
 
 from ...models.corpus.arrays import Rows, by_bucket
 from ...models.corpus.fingerprints import checkable, document_key, fingerprint
+from ...models.corpus.index import KINDS
 from ...models.corpus.texts import store_texts
 from ...models.records import Document, Rejected
 from ..composite import Composite
@@ -48,12 +49,12 @@ class FingerprintDocuments(Composite):
             checked.documents
             | beam.BatchElements(_BATCH_CHARACTERS, _BATCH_CHARACTERS, element_size_fn=_size)
             | "Fingerprint"
-            >> beam.FlatMap(_fingerprint, self._workspace).with_outputs(
-                "phrases", "sentences", "locations", main=RECEIPTS
-            )
+            >> beam.FlatMap(_fingerprint, self._workspace).with_outputs(*KINDS, main=RECEIPTS)
         )
-        keyed = (keyed_by_bucket(tables[kind]) for kind in ("phrases", "sentences", "locations"))
-        return Fingerprinted(checked.documents, checked.rejected, *keyed, tables[RECEIPTS])
+        keyed = {kind: keyed_by_bucket(tables[kind]) for kind in KINDS}
+        return Fingerprinted(
+            checked.documents, checked.rejected, **keyed, receipts=tables[RECEIPTS]
+        )
 
 
 def in_buckets(tag: str, rows: Rows) -> Iterator[TaggedOutput]:
