@@ -53,7 +53,7 @@ function sourceList(matches) {
       { class: "source-share" },
       html("b", {}, part === null ? row.label : percent(part)),
       meter(part ?? row.score),
-      html("a", { href: resultLink(row), class: "line" }, html("bdi", {}, other.name)),
+      html("a", { href: resultLink(row), class: "line name" }, html("bdi", {}, other.name)),
       row.isDirectionUnknown && html("span", { class: "note" }, "order unknown"),
     );
   const rest = matches.slice(SOURCES_SHOWN);

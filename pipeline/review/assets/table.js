@@ -105,7 +105,7 @@ function searchBox(placeholder, onsearch) {
 function documentCell(doc, language) {
   const facts = [doc.outlet, doc.published && formatDate(doc.published, false)].filter(Boolean);
   return [
-    html("bdi", { class: "line name", title: doc.name }, doc.name),
+    html("b", { class: "line name", title: doc.name }, html("bdi", {}, doc.name)),
     facts.length > 0 && html("bdi", { class: "line note" }, facts.join(" · ")),
     opening(doc, language),
   ];
