@@ -9,7 +9,7 @@ PACKAGES = find_packages(include=[pattern for name in LAYERS for pattern in (nam
 DATA_SUFFIXES = ("toml", "tsv", "txt", "json", "md", "html", "css", "js")
 
 EXTRAS = {
-    "train": ["scikit-learn>=1.5"],
+    "train": ["scikit-learn>=1.5", "threadpoolctl"],
     "gcp": ["apache-beam[gcp]"],
     "crawl": ["trafilatura>=2.4", "warcio>=1.7"],
     "documents": ["python-docx>=1.1", "pdf-oxide>=0.3.78,<0.4", "openpyxl>=3.1"],
