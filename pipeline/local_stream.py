@@ -17,7 +17,6 @@ import apache_beam as beam
 from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions
 
 from ..models.output.reading import read_summary
-from ..models.records import Pair, Rejected
 from ..models.settings import Settings
 from ..models.streams.journal import TABLE_FILES, Journal
 from ..models.streams.rounds import Round
@@ -28,8 +27,8 @@ from .label_job import LabelJob
 from .runner import run_job
 
 _LOOK_SECONDS = 0.25
-# Fewer records than this are labelled sooner than another worker is started.
-_RECORDS_FOR_A_WORKER = 500
+# About 5,000 pairs of sentences. Fewer are done sooner in this process, whose caches are warm.
+_CHARACTERS_FOR_A_WORKER = 1_200_000
 
 
 class LocalStream:
@@ -62,7 +61,7 @@ class LocalStream:
         written = False
         try:
             draft = journal.new_draft()
-            summary = self._label(taken.records, draft) if taken.records else None
+            summary = self._label(taken, draft) if taken.records else None
             journal.commit(draft, taken.progress)
             written = True
         finally:
@@ -72,15 +71,15 @@ class LocalStream:
             print_faults(summary, self._destination)
             sys.stdout.flush()
 
-    def _label(self, records: Sequence[Pair | Rejected], draft: Path) -> Summary | None:
+    def _label(self, taken: Round, draft: Path) -> Summary | None:
         options = copy.deepcopy(self._options)
         direct = options.view_as(DirectOptions)
-        workers = min(direct.direct_num_workers, 1 + len(records) // _RECORDS_FOR_A_WORKER)
+        workers = min(direct.direct_num_workers, 1 + taken.characters // _CHARACTERS_FOR_A_WORKER)
         direct.direct_num_workers = workers
         (inputs := draft / "inputs").mkdir()
         parts = [inputs / f"{number}.pickle" for number in range(workers)]
         for number, part in enumerate(parts):
-            part.write_bytes(pickle.dumps(records[number::workers]))
+            part.write_bytes(pickle.dumps(taken.records[number::workers]))
         folder = replace(self._destination.folder, path=str(draft))
         destination = replace(self._destination, folder=folder)
         job = LabelJob(_ReadParts(parts), self._with_sound_models(inputs), destination)

@@ -18,7 +18,7 @@ class Round:
     records: list[Pair | Rejected] = field(default_factory=list)
     progress: list[Progress] = field(default_factory=list)
     acknowledge: Callable[[bool], None] = lambda _: None
-    _characters: int = 0
+    characters: int = 0
 
     def add(self, record: Pair | Rejected) -> None:
         self.records.append(record)
@@ -26,8 +26,8 @@ class Round:
             size = len(record.source) + len(record.suspect)
         else:
             size = len(str(record.content))
-        self._characters += max(_LEAST_COST, size)
+        self.characters += max(_LEAST_COST, size)
 
     @property
     def is_full(self) -> bool:
-        return self._characters >= ROUND_CHARACTERS
+        return self.characters >= ROUND_CHARACTERS

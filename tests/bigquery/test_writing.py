@@ -20,7 +20,7 @@ from paryay.models.output.reading import read_summary, read_table
 from paryay.models.output.tables import LABELS, REJECTED, result_row
 from paryay.models.records import Pair, Result
 from paryay.models.streams.journal import open_journal
-from paryay.models.streams.rounds import Round
+from paryay.models.streams.rounds import ROUND_CHARACTERS, Round
 from paryay.pipeline.destination import Destination
 from paryay.pipeline.local_stream import LocalStream
 from paryay.pipeline.runner import pipeline_options
@@ -148,7 +148,8 @@ def test_a_stream_inserts_and_an_oversized_row_does_not_stall_it(table, select, 
 def test_a_local_stream_inserts(table, select, output, alone):
     stream = LocalStream(Settings(), streaming(table, output, alone), pipeline_options([], 2))
     with open_journal(output) as journal:
-        stream.finish(Round([Pair("वह घर गया", "वह घर आया", str(n)) for n in range(1200)]), journal)
+        pairs = [Pair("वह घर गया", "वह घर आया", str(n)) for n in range(1200)]
+        stream.finish(Round(pairs, characters=ROUND_CHARACTERS), journal)
     assert sorted(int(row["id"]) for row in select("id")) == list(range(1200))
     assert len(list(read_table(output, LABELS))) == (0 if alone else 1200)
 

@@ -25,19 +25,19 @@ def test_a_killed_watcher_goes_on_with_nothing_lost_or_doubled(
     (inbox / "a.jsonl").write_bytes(lines("lone") + b"poison\n")
     watcher = start(inbox, "--watch", "--workers=2")
     wait_for(ids, watcher)
-    (inbox / "b.jsonl").write_bytes(lines(*range(1200)))
+    (inbox / "b.jsonl").write_bytes(lines(*range(7000)))
     wait_for(lambda: any(output.glob(".stream/drafts/*/.partial-*/*")), watcher)
     watcher.kill()
     watcher.wait()
 
     watcher = start(inbox, "--watch", "--workers=2")
-    wait_for(lambda: len(ids()) > 1200, watcher)
+    wait_for(lambda: len(ids()) > 7000, watcher)
     (inbox / "c.jsonl").write_bytes(lines("drained"))
     wait_for(lambda: any(output.glob(".stream/drafts/*/inputs")), watcher)
     watcher.send_signal(signal.SIGTERM)
     assert watcher.wait() == 0
-    assert ids() == sorted([*map(str, range(1200)), "lone", "drained"])
-    assert len(list(read_table(output, DOCUMENTS))) == 2 * 1202
+    assert ids() == sorted([*map(str, range(7000)), "lone", "drained"])
+    assert len(list(read_table(output, DOCUMENTS))) == 2 * 7002
     assert [row["content"].strip() for row in read_table(output, REJECTED)] == ["poison"]
 
 
