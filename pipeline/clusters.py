@@ -5,8 +5,10 @@ import contextlib
 import json
 import logging
 import shutil
+import signal
 import sysconfig
 import tempfile
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -31,6 +33,9 @@ _FLINK_STREAM_DEFAULTS = {
     "checkpointing_interval": 10_000,
     # A bundle holds the watermark back while it is open, once at each stage of the job.
     "max_bundle_time_millis": 200,
+    # Else a checkpoint sets the open bundle's output aside while the watermark moves on,
+    # and the next window drops that output as late.
+    "finish_bundle_before_checkpointing": True,
 }
 
 
@@ -55,6 +60,7 @@ class _FlinkJobOptions(PipelineOptions):
             "externalized_checkpoints_enabled",
             "retain_externalized_checkpoints_on_cancellation",
             "allow_non_restored_state",
+            "finish_bundle_before_checkpointing",
         ):
             parser.add_argument(f"--{switch}", action="store_true", default=None)
 
@@ -62,14 +68,34 @@ class _FlinkJobOptions(PipelineOptions):
 @contextlib.contextmanager
 def prepare_for_cluster(options: PipelineOptions) -> Iterator[None]:
     """Enter this before building the pipeline, and leave it once the job has been submitted."""
-    if "flink" in (options.view_as(StandardOptions).runner or "").lower():
+    on_flink = "flink" in (options.view_as(StandardOptions).runner or "").lower()
+    if on_flink:
         _prepare_flink(options)
-    with tempfile.TemporaryDirectory(prefix="paryay-") as folder:
+    with (
+        _plain_interrupts() if on_flink else contextlib.nullcontext(),
+        tempfile.TemporaryDirectory(prefix="paryay-") as folder,
+    ):
         if _workers_lack_package(options):
             logging.getLogger("apache_beam.runners.portability.stager").addFilter(_is_not_our_wheel)
             setup = options.view_as(SetupOptions)
             setup.extra_packages = [*(setup.extra_packages or []), str(pack_wheel(Path(folder)))]
         yield
+
+
+@contextlib.contextmanager
+def _plain_interrupts() -> Iterator[None]:
+    """On Ctrl-C, Beam would close its job server's channel and report that with two tracebacks."""
+    on_interrupt, report = signal.getsignal(signal.SIGINT), threading.excepthook
+
+    def report_others(failure: threading.ExceptHookArgs) -> None:
+        if not (failure.thread and failure.thread.name == "wait_until_finish_read"):
+            report(failure)
+
+    threading.excepthook = report_others
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, on_interrupt)
 
 
 def _is_not_our_wheel(record: logging.LogRecord) -> bool:

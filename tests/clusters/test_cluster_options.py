@@ -1,4 +1,5 @@
 import json
+import signal
 import zipfile
 from pathlib import Path
 
@@ -34,6 +35,10 @@ def test_streams_on_flink_are_checkpointed(flags, interval):
     assert prepared("--runner=FlinkRunner", *flags)["checkpointing_interval"] == interval
 
 
+def test_a_checkpoint_cannot_make_pairs_late():
+    assert prepared("--runner=FlinkRunner", "--streaming")["finish_bundle_before_checkpointing"]
+
+
 def test_stock_containers_get_the_package_beside_the_users_own():
     flags = ["--runner=FlinkRunner", "--flink_master=flink.example:8081", "--extra_package=a.whl"]
     theirs, ours = prepared(*flags)["extra_packages"]
@@ -53,6 +58,13 @@ def test_stock_containers_get_the_package_beside_the_users_own():
 def test_workers_that_the_user_set_up_get_nothing(flag):
     options = prepared("--runner=FlinkRunner", "--flink_master=flink.example:8081", flag)
     assert not options["extra_packages"]
+
+
+def test_ctrl_c_stays_a_plain_interrupt_once_the_job_is_submitted():
+    before = signal.getsignal(signal.SIGINT)
+    with prepare_for_cluster(PipelineOptions(["--runner=FlinkRunner"])):
+        signal.signal(signal.SIGINT, print)  # as Beam's job server does
+    assert signal.getsignal(signal.SIGINT) is before
 
 
 def test_a_missing_jar_is_named():
