@@ -25,7 +25,9 @@ def table(dtype: np.dtype[Any], key: Keys, **columns: object) -> Rows:
 
 
 def joined(parts: Iterable[Rows], dtype: np.dtype[Any]) -> Rows:
-    return np.frombuffer(b"".join(part.tobytes() for part in parts), dtype)
+    return np.frombuffer(
+        b"".join(np.ascontiguousarray(part).view(np.uint8).data for part in parts), dtype
+    )
 
 
 def by_bucket(rows: Rows) -> Iterator[tuple[int, Rows]]:

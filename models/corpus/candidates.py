@@ -9,7 +9,7 @@ from .arrays import Keys, Rows, mixed, ranks, runs, table
 
 # A pair of sentences scores the root of its hits' weight, plus the same for the pairs just before
 # and after it. One rare phrase in each of two neighbouring sentences scores 2.
-_LEAST_SCORE = 1.2
+_LEAST_SCORE = 1.4
 # One sentence may be a formula, a byline or a list of names. It needs more, unless its neighbours
 # give it some support.
 _MORE_IF_ALONE = 0.7
@@ -17,7 +17,7 @@ _LEAST_SUPPORT = 0.3
 # Reports of one event share names and facts all over, and some fall in line by chance. So a share
 # of what a pair has in common elsewhere is added to the score that it needs.
 _ELSEWHERE_SHARE = 0.3
-_MOST_FOR_ELSEWHERE = 1.3
+_MOST_FOR_ELSEWHERE = 1.1
 # Even strangers have a phrase in common here and there.
 _BEYOND_CHANCE = 1.1
 # The copies of a story are compared with the closest few, and not all with all.

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import apache_beam as beam
+import numpy as np
 from apache_beam.metrics import Metrics
 
 from ...models.corpus.arrays import Rows, joined
 from ...models.corpus.boilerplate import BOILERPLATE, find_boilerplate
 from ...models.corpus.candidates import choose_candidates, requests
-from ...models.corpus.fingerprints import PHRASE, SENTENCE
 from ...models.corpus.hits import HIT, find_hits
+from ...models.corpus.index import KINDS
 from ..composite import Composite
 from ..label import METRICS
 from ..output_folder import Receipt
@@ -46,59 +47,60 @@ class FindCandidates(Composite):
         self._workspace = workspace
 
     def expand(self, corpora: Mapping[str, Fingerprinted]) -> Found:
-        hits = (
-            {name: corpus.phrases for name, corpus in corpora.items()}
-            | "ByPhrase" >> beam.CoGroupByKey()
-            | "Hits" >> beam.FlatMap(_hits, self._workspace).with_outputs("rows", main=RECEIPTS)
+        shared = (
+            {name: corpus.fingerprints for name, corpus in corpora.items()}
+            | "ByKey" >> beam.CoGroupByKey()
+            | "Share" >> beam.FlatMap(_shared, self._workspace).with_outputs("rows", main=RECEIPTS)
         )
-        boilerplate = (
-            {name: corpus.sentences for name, corpus in corpora.items()}
-            | "BySentence" >> beam.CoGroupByKey()
-            | "Boilerplate"
-            >> beam.FlatMap(_boilerplate, self._workspace).with_outputs("rows", main=RECEIPTS)
+        chosen = (
+            keyed_by_bucket(shared.rows)
+            | "ByDocument" >> beam.GroupByKey()
+            | "Choose"
+            >> beam.FlatMap(_choose).with_outputs("requests", "boilerplate", main=RECEIPTS)
         )
-        candidates = (
-            {"hits": keyed_by_bucket(hits.rows), "boilerplate": keyed_by_bucket(boilerplate.rows)}
-            | "ByDocument" >> beam.CoGroupByKey()
-            | "Choose" >> beam.FlatMap(_choose).with_outputs("rows", main=RECEIPTS)
+        receipts = (shared[RECEIPTS], chosen[RECEIPTS]) | beam.Flatten()
+        return Found(
+            keyed_by_bucket(chosen.requests), keyed_by_bucket(chosen.boilerplate), receipts
         )
-        receipts = tuple(step[RECEIPTS] for step in (hits, boilerplate, candidates))
-        return Found(keyed_by_bucket(candidates.rows), boilerplate.rows, receipts | beam.Flatten())
 
 
-def counted(**counts: int) -> Receipt:
+def _shared(element: Bucket, workspace: Workspace) -> Iterator[Any]:
+    bucket, parts = element
+    checked, reference = {}, {}
+    for kind in ("phrases", "sentences"):
+        checked[kind] = rows = joined(_of(KINDS[kind], parts[CHECKED]), KINDS[kind])
+        given = _of(KINDS[kind], parts.get(REFERENCE, ()))
+        reference[kind] = workspace.reference(kind, bucket, given, rows["key"])
+        yield from workspace.store(kind, bucket, rows)
+    hits = find_hits(
+        checked["phrases"], reference["phrases"], with_each_other=REFERENCE not in parts
+    )
+    yield from in_buckets("rows", hits.rows)
+    yield from in_buckets("rows", find_boilerplate(checked["sentences"], reference["sentences"]))
+    yield _counted(hot_keys=hits.hot_keys)
+
+
+def _choose(element: tuple[int, Iterable[Rows]]) -> Iterator[Any]:
+    _, parts = element
+    boilerplate = np.unique(joined(_of(BOILERPLATE, parts), BOILERPLATE))
+    candidates = choose_candidates(joined(_of(HIT, parts), HIT), boilerplate)
+    yield from in_buckets("requests", requests(candidates.rows))
+    yield from in_buckets("boilerplate", boilerplate)
+    yield _counted(
+        candidates=len(candidates.rows),
+        capped_candidates=candidates.capped,
+        boilerplate_sentences=len(boilerplate),
+        boilerplate_documents=len(np.unique(boilerplate["key"])),
+    )
+
+
+def _of(dtype: np.dtype[np.void], parts: Iterable[Rows]) -> Iterator[Rows]:
+    """Two tables share each shuffle, since the local runner copies all that it has to merge."""
+    return (part for part in parts if part.dtype == dtype)
+
+
+def _counted(**counts: int) -> Receipt:
     """For the summary, and in Beam's metrics for those who watch a cluster."""
     for name, count in counts.items():
         Metrics.counter(METRICS, f"scan/{name}").inc(count)
     return Receipt(SEARCH, Counter({(name,): count for name, count in counts.items()}))
-
-
-def _hits(element: Bucket, workspace: Workspace) -> Iterator[Any]:
-    bucket, parts = element
-    checked = joined(parts[CHECKED], PHRASE)
-    yield from workspace.store("phrases", bucket, checked)
-    reference = workspace.reference("phrases", bucket, parts.get(REFERENCE, ()), checked["key"])
-    hits = find_hits(checked, reference, with_each_other=REFERENCE not in parts)
-    yield from in_buckets("rows", hits.rows)
-    yield counted(hot_keys=hits.hot_keys)
-
-
-def _boilerplate(element: Bucket, workspace: Workspace) -> Iterator[Any]:
-    bucket, parts = element
-    checked = joined(parts[CHECKED], SENTENCE)
-    yield from workspace.store("sentences", bucket, checked)
-    reference = workspace.reference("sentences", bucket, parts.get(REFERENCE, ()), checked["key"])
-    yield from in_buckets("rows", find_boilerplate(checked, reference))
-
-
-def _choose(element: Bucket) -> Iterator[Any]:
-    _, parts = element
-    boilerplate = joined(parts["boilerplate"], BOILERPLATE)
-    candidates = choose_candidates(joined(parts["hits"], HIT), boilerplate)
-    yield from in_buckets("rows", requests(candidates.rows))
-    yield counted(
-        candidates=len(candidates.rows),
-        capped_candidates=candidates.capped,
-        boilerplate_sentences=len(set(boilerplate.tolist())),
-        boilerplate_documents=len(set(boilerplate["key"].tolist())),
-    )

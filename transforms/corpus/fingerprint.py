@@ -9,7 +9,6 @@ from apache_beam.pvalue import TaggedOutput
 
 from ...models.corpus.arrays import Rows, by_bucket
 from ...models.corpus.fingerprints import checkable, document_key, fingerprint
-from ...models.corpus.index import KINDS
 from ...models.corpus.texts import store_texts
 from ...models.records import Document, Rejected
 from ..composite import Composite
@@ -26,12 +25,11 @@ _READ = Progress("documents read")
 
 
 class Fingerprinted(NamedTuple):
-    """PCollections. `phrases`, `sentences` and `locations` hold (bucket, part of a table)."""
+    """PCollections. `fingerprints` and `locations` hold (bucket, part of a table)."""
 
     documents: beam.PCollection
     rejected: beam.PCollection
-    phrases: beam.PCollection
-    sentences: beam.PCollection
+    fingerprints: beam.PCollection
     locations: beam.PCollection
     receipts: beam.PCollection
 
@@ -49,11 +47,16 @@ class FingerprintDocuments(Composite):
             checked.documents
             | beam.BatchElements(_BATCH_CHARACTERS, _BATCH_CHARACTERS, element_size_fn=_size)
             | "Fingerprint"
-            >> beam.FlatMap(_fingerprint, self._workspace).with_outputs(*KINDS, main=RECEIPTS)
+            >> beam.FlatMap(_fingerprint, self._workspace).with_outputs(
+                "fingerprints", "locations", main=RECEIPTS
+            )
         )
-        keyed = {kind: keyed_by_bucket(tables[kind]) for kind in KINDS}
         return Fingerprinted(
-            checked.documents, checked.rejected, **keyed, receipts=tables[RECEIPTS]
+            documents=checked.documents,
+            rejected=checked.rejected,
+            fingerprints=keyed_by_bucket(tables.fingerprints),
+            locations=keyed_by_bucket(tables.locations),
+            receipts=tables[RECEIPTS],
         )
 
 
@@ -77,9 +80,8 @@ def _size(document: Document) -> int:
 
 def _fingerprint(documents: list[Document], workspace: Workspace) -> Iterator[Any]:
     keys = [document_key(document) for document in documents]
-    phrases, sentences = fingerprint(documents, keys)
-    yield from in_buckets("phrases", phrases)
-    yield from in_buckets("sentences", sentences)
+    for rows in fingerprint(documents, keys):
+        yield from in_buckets("fingerprints", rows)
     locations = store_texts(workspace.index.storage, workspace.run, documents, keys)
     yield from in_buckets("locations", locations)
     yield Receipt(DIGEST, Counter({("keys",): sum(keys) % 2**64, ("documents",): len(keys)}))
