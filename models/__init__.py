@@ -8,30 +8,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .errors import ParyayError, RecordError
-from .records import Pair, Passage, Rejected, Result
+from .records import Document, Pair, Passage, Rejected, Result
 
 if TYPE_CHECKING:
+    from .formats import ReadOptions, read_documents, read_pairs
     from .labelling import Labeller, compare
     from .passages.settings import PassageSettings
     from .settings import Settings
 
 __all__ = [
+    "Document",
     "Labeller",
     "Pair",
     "ParyayError",
     "Passage",
     "PassageSettings",
+    "ReadOptions",
     "RecordError",
     "Rejected",
     "Result",
     "Settings",
     "compare",
+    "read_documents",
+    "read_pairs",
 ]
 
 # These load numpy, which the command line must not do before it has limited numpy's threads.
 _LOADED_ON_USE = {
     "Labeller": ".labelling",
     "compare": ".labelling",
+    "ReadOptions": ".formats",
+    "read_documents": ".formats",
+    "read_pairs": ".formats",
     "PassageSettings": ".passages.settings",
     "Settings": ".settings",
 }

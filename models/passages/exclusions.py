@@ -16,14 +16,13 @@ _LEAST_QUOTED_WORDS = 3
 _LETTER = f"[{LETTERS_AND_DIGITS}{MARKS}]"
 _NO_BLANK_LINE = r"(?!\n[^\S\n]*\n)"
 _APOSTROPHE = rf"(?<={_LETTER})['’](?={_LETTER})"
-_QUOTATION = re.compile(
-    "|".join(
-        rf"{opening}(?:{_NO_BLANK_LINE}(?:{inside})){{1,{_LONGEST_QUOTATION}}}+{closing}"
-        for opening, inside, closing in (
-            (rf'(?:“|(?<!{_LETTER})"(?=\S))', '[^"“”]', '(?:”|(?<![\\s(])"|"(?!\\w))'),
-            ("«", "[^«»]", "»"),
-            (rf"(?<!{_LETTER})(?:‘‘?|''?(?=\S))", f"[^'‘’]|{_APOSTROPHE}", rf"['’]+(?!{_LETTER})"),
-        )
+# Compiled on first use, since large character classes are slow to compile.
+_QUOTATION = "|".join(
+    rf"{opening}(?:{_NO_BLANK_LINE}(?:{inside})){{1,{_LONGEST_QUOTATION}}}+{closing}"
+    for opening, inside, closing in (
+        (rf'(?:“|(?<!{_LETTER})"(?=\S))', '[^"“”]', '(?:”|(?<![\\s(])"|"(?!\\w))'),
+        ("«", "[^«»]", "»"),
+        (rf"(?<!{_LETTER})(?:‘‘?|''?(?=\S))", f"[^'‘’]|{_APOSTROPHE}", rf"['’]+(?!{_LETTER})"),
     )
 )
 
@@ -38,7 +37,7 @@ def excluded_spans(suspect: str, settings: PassageSettings) -> list[Span]:
 def quotations(text: str) -> list[Span]:
     return [
         quotation.span()
-        for quotation in _QUOTATION.finditer(text)
+        for quotation in re.finditer(_QUOTATION, text)
         if len(quotation[0].split()) >= _LEAST_QUOTED_WORDS
     ]
 

@@ -2,30 +2,28 @@
 
 import argparse
 import json
-import os
-import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from ...models.errors import ParyayError
-from ...models.formats import read_text
+from ...models.formats import ReadOptions, read_text
 from ...models.marathi import Analysis, analyse, is_devanagari
 from ...models.unl import format_graph
-
-_LOOKS_LIKE_A_PATH = re.compile(r"\S*\.[A-Za-z][A-Za-z0-9]{1,4}|[.~]*/\S+")
+from ..text_argument import read_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "text", metavar="TEXT_OR_FILE", help="Marathi text, a file of it, or - for standard input"
+        "input", metavar="TEXT_OR_FILE", help="Marathi text, a file of it, or - for standard input"
     )
+    parser.add_argument("--text", action="store_true", help="take it as a text, never as a path")
+    parser.add_argument("--encoding", help="of the file (default: detected)")
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    lines = _read(arguments.text).splitlines()
+    lines = _read(arguments).splitlines()
     if not any(line.strip() for line in lines):
         raise ParyayError("there is no text to analyse")
     for line in lines:
@@ -37,16 +35,12 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _read(argument: str) -> str:
-    if argument == "-":
-        return read_text("standard input", sys.stdin.buffer.read())
-    if os.path.isfile(argument):  # Unlike Path, this takes a sentence too long to be a file name.
-        return read_text(argument, Path(argument).read_bytes())
-    if os.path.isdir(argument):
-        raise ParyayError(f"{argument} is a folder; name one file")
-    if _LOOKS_LIKE_A_PATH.fullmatch(argument):
-        raise ParyayError(f"no such file: {argument}")
-    return argument
+def _read(arguments: argparse.Namespace) -> str:
+    if arguments.input == "-":
+        return read_text(
+            "standard input", sys.stdin.buffer.read(), ReadOptions(encoding=arguments.encoding)
+        )
+    return read_argument(arguments.input, as_text=arguments.text, encoding=arguments.encoding).text
 
 
 def _to_json(line: str, analysis: Analysis) -> dict[str, object]:

@@ -46,7 +46,7 @@ def test_a_text_too_long_to_be_a_file_name(paryay):
 
 @pytest.mark.parametrize(
     ("argument", "message"),
-    [("missing.txt", "no such file"), (".", "is a folder"), (" ", "no text")],
+    [("missing.txt", "names no file"), (".", "is a folder"), (" ", "no text")],
 )
 def test_bad_arguments(paryay, argument, message):
     code, _, err = paryay("analyse", argument)

@@ -1,0 +1,37 @@
+"""An argument that is either a text or the name of a file."""
+
+import os
+import re
+from pathlib import Path
+
+from ..models.errors import ParyayError, RecordError
+from ..models.formats import ReadOptions, read_text
+from ..models.formats.encoding import check_characters
+from ..models.records import Document
+
+_PATH = re.compile(
+    r"(?:~?/|\.\.?[/\\]|[a-z]:\\)\S.*"  # It starts as paths do,
+    r"|.*\S\.(?:txt|md|x?html?|pdf|docx?|odt|rtf|csv|jsonl?|xml|gz)"  # or ends as documents do,
+    r"|(?=\S*[a-z])(?=\S*[/\\])\S+|\S+\.[a-z][a-z0-9]{1,4}",  # or is one word with a / or a suffix.
+    re.IGNORECASE,
+)
+_LONGEST_PATH = 1024
+
+
+def read_argument(argument: str, *, as_text: bool, encoding: str | None) -> Document:
+    """A file gives a document with its name for an id. A mistyped name is never taken as a text."""
+    if as_text or not (os.path.exists(argument) or _looks_like_path(argument)):
+        return Document("", check_characters(argument, "the text"))
+    path = Path(argument)
+    if not path.exists() or path.is_dir():
+        fault = "is a folder" if path.is_dir() else "names no file"
+        raise ParyayError(f"{argument!r} {fault}; to take it as a text, add --text")
+    try:
+        text = read_text(path.name, path.read_bytes(), ReadOptions(encoding=encoding))
+    except RecordError as error:
+        raise ParyayError(f"{argument}: {error}") from error
+    return Document(path.name, text, place=argument)
+
+
+def _looks_like_path(argument: str) -> bool:
+    return len(argument) <= _LONGEST_PATH and bool(_PATH.fullmatch(argument))
