@@ -15,7 +15,7 @@ from .candidates import choose_candidates
 from .fingerprints import document_key, fingerprint
 from .hits import find_hits
 from .index import KINDS, Day, Index
-from .matches import Fetched, Match, is_same_page, member, oriented, pair_to_verify
+from .matches import Fetched, Match, is_match, is_same_page, member, oriented, pair_to_verify
 from .texts import by_file, load_texts
 
 
@@ -53,7 +53,7 @@ def check_document(document: Document, index: Index, labeller: Labeller) -> Chec
     findings = [
         _finding(checked, *pair, outcome)
         for pair, outcome in zip(sides, outcomes, strict=True)
-        if isinstance(outcome, Result) and outcome.label != "NP"
+        if isinstance(outcome, Result) and is_match(outcome)
     ]
     findings.sort(key=lambda each: -sum(end - start for start, end in each.spans))
     spans = united(span for finding in findings for span in finding.spans)

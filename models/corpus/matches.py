@@ -1,17 +1,25 @@
 """A candidate pair on its way through the pair pipeline, and the match that it may become."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ..labelling.preparing import MaskedPair
 from ..output.tables import Row, result_row
-from ..records import Document, Result
+from ..records import Document, Passage, Result
 from ..settings import Settings
+from ..text import sentences
 from .boilerplate import Span
 from .tables import KNOWN, MEMBER_COLUMNS, UNKNOWN
 
 _NEVER = datetime.max.replace(tzinfo=UTC)
+
+# Lists of office-bearers, scores and dates are alike wherever they stand. Text is such a list if
+# it has this many commas, initials and numbers to a word, and it then needs this score.
+_LIST_MARK = re.compile(r"[,.|:(।]|\d+")
+_LIST_DENSITY = 0.25
+_LEAST_LIST_SCORE = 0.7
 
 
 class Fetched(NamedTuple):
@@ -64,6 +72,11 @@ class Match:
         }
 
 
+def is_match(result: Result) -> bool:
+    passages = result.passages
+    return result.label != "NP" and (not passages or not all(map(_is_loose_list, passages)))
+
+
 def is_earlier(one: Member | Document, other: Member | Document) -> bool:
     return bool(one.published and other.published and one.published < other.published)
 
@@ -98,3 +111,10 @@ def pair_to_verify(source: Fetched, suspect: Fetched) -> MaskedPair:
 def for_documents(settings: Settings) -> Settings:
     """A judge's word on two short texts is no evidence in a corpus, where chance pairs abound."""
     return replace(settings, judge_as="documents") if settings.judge_as == "auto" else settings
+
+
+def _is_loose_list(passage: Passage) -> bool:
+    return passage.score < _LEAST_LIST_SCORE and all(
+        len(_LIST_MARK.findall(text)) - len(sentences(text)) >= _LIST_DENSITY * len(text.split())
+        for text in (passage.source_text, passage.suspect_text)
+    )

@@ -12,9 +12,9 @@ from paryay.models.corpus.boilerplate import boilerplate_spans, find_boilerplate
 from paryay.models.corpus.candidates import CANDIDATE, choose_candidates
 from paryay.models.corpus.fingerprints import fingerprint
 from paryay.models.corpus.hits import MOST_DOCUMENTS, find_hits
-from paryay.models.corpus.matches import Member
+from paryay.models.corpus.matches import Member, is_match
 from paryay.models.corpus.stories import Link, stories, story_links
-from paryay.models.records import Document
+from paryay.models.records import Document, Passage, Result
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 
@@ -133,3 +133,16 @@ def test_a_digest_does_not_join_the_stories_that_it_draws_on():
     ]
     found = sorted([each["id"] for each in story["documents"]] for story in stories(kept))
     assert found == [["0", "1", "4"], ["2", "3"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "score", "expected"),
+    [
+        ("सभा में डॉ. के. पी. शर्मा, एम. एल. वर्मा, आर. जोशी आए।", 0.6, False),
+        ("सभा में डॉ. के. पी. शर्मा, एम. एल. वर्मा, आर. जोशी आए।", 0.9, True),
+        ("सभा में बहुत लोग आए। सबने तालाब की सफाई का वचन दिया।", 0.6, True),
+    ],
+)
+def test_a_list_of_names_is_a_match_only_if_it_is_close(text, score, expected):
+    passage = Passage(0, len(text), 0, len(text), "paraphrase", score, text, text)
+    assert is_match(Result("", "hi", "SP", 0.1, "", {}, (passage,))) is expected

@@ -5,7 +5,7 @@ from typing import Any
 
 import apache_beam as beam
 
-from ...models.corpus.matches import Fetched, Match, for_documents, member, pair_to_verify
+from ...models.corpus.matches import Fetched, Match, for_documents, is_match, member, pair_to_verify
 from ...models.corpus.stories import Link, link, outlet_counts, outlet_row, stories, story_links
 from ...models.output.tables import Row
 from ...models.records import Document, Result
@@ -67,7 +67,7 @@ def _members(source: Fetched, suspect: Fetched) -> tuple[str, Any]:
 
 
 def _if_reuse(result: Result) -> Iterator[tuple[str, Any]]:
-    if result.label != "NP":
+    if is_match(result):
         yield result.id, result
 
 
