@@ -1,6 +1,7 @@
 """Feeds pairs through Kafka and Flink, kills the task manager half-way, and counts the ids.
 
 Starts its own cluster and broker on loopback. Exits 1 if an id is missing.
+Other flags, such as --checkpointing_interval, go to `paryay label`.
 """
 
 import argparse
@@ -59,9 +60,9 @@ class Drill:
 
 
 @contextlib.contextmanager
-def labelling(flink: Flink, broker: str, output: Path) -> Iterator[subprocess.Popen[bytes]]:
+def labelling(broker: str, output: Path, flags: list[str]) -> Iterator[subprocess.Popen[bytes]]:
     paryay = Path(sysconfig.get_path("scripts"), "paryay")
-    command = [paryay, "label", f"kafka://{broker}/{TOPIC}", "--output", output, *flink.flags]
+    command = [paryay, "label", f"kafka://{broker}/{TOPIC}", "--output", output, *flags]
     job = subprocess.Popen(command, stdout=sys.stderr, start_new_session=True)
     try:
         yield job
@@ -109,7 +110,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=20_000)
     parser.add_argument("--rate", type=int, default=200, help="pairs sent each second")
-    arguments = parser.parse_args()
+    arguments, flags = parser.parse_known_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         tempfile.TemporaryDirectory(prefix="paryay-drill-") as folder,
@@ -119,7 +120,7 @@ def main() -> int:
     ):
         drill = Drill(flink, producer, Path(folder, "results"))
         drill.send_up_to(1)  # makes the topic
-        with labelling(flink, broker, drill.output) as job:
+        with labelling(broker, drill.output, [*flink.flags, *flags]) as job:
             counts = run(drill, job, arguments.pairs, arguments.rate)
     for name, count in counts.items():
         print(f"{name}: {count}")
