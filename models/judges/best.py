@@ -60,17 +60,17 @@ class BestJudge:
             sole[:, column] = measures.get(each.sole, 0)
             firm[:, column] = measures.get(each.firm, 0)
             hinted[:, column] = measures[each.hints[0]] if each.hints else 0
-        blind = self._chances_ignoring_hints(measures, chances, hinted.any(axis=1))
-        vetoed = sole.any(axis=1)
+        blind = self._chances_ignoring_hints(measures, chances, _any(hinted))
+        vetoed = _any(sole)
         reuse = np.maximum(1 - np.minimum(blind, chances)[:, -1], _near_copy(measures))
         reuse[vetoed] = np.maximum(reuse[vetoed], _NEVER_SURER)
-        _move_to_np(chances, firm.any(axis=1) & ~vetoed, slice(1))
+        _move_to_np(chances, _any(firm) & ~vetoed, slice(1))
         _move_to_np(chances, vetoed, slice(-1))
         identical = measures["identical"] > 0
         chances[identical], reuse[identical] = np.eye(len(self.labels))[0], 1
         classes = chances.argmax(axis=1)
         tipped = (blind.argmax(axis=1) == 0) & ~vetoed
-        named = (sole | firm | hinted & tipped[:, None]) & (classes > 0)[:, None]
+        named = (sole | firm | hinted & tipped[:, None]) & ((classes > 0) & (reuse > 0.5))[:, None]
         return Verdicts(
             labels=[self.labels[index] for index in classes.tolist()],
             scores=chances[:, 0],
@@ -111,6 +111,10 @@ class BestJudge:
 
 def columns(measures: Measures, names: Sequence[str]) -> Floats:
     return np.nan_to_num(np.column_stack([measures[name] for name in names]).astype(np.float64))
+
+
+def _any(differences: Flags) -> Flags:
+    return np.asarray(differences.any(axis=1))
 
 
 def _move_to_np(chances: Floats, rows: Flags, labels: slice) -> None:

@@ -51,4 +51,5 @@ class PaperJudge:
 
 
 def points(measures: Measures) -> Floats:
-    return np.nan_to_num(np.column_stack([measures[name] for name in MEASURES]))
+    table: Floats = np.column_stack([measures[name] for name in MEASURES])
+    return np.nan_to_num(table)

@@ -33,12 +33,12 @@ def trigram_buckets(alignment: Alignment) -> Ints:
 def word_rarity(alignment: Alignment, tables: Tables) -> Floats:
     """From 0 to 1. With no table, length stands in for it: common words are short."""
     if "stem_rarity" in tables:
-        rarity: Floats = tables["stem_rarity"][stem_buckets(alignment)] / RAREST
-        return rarity
+        return np.asarray(tables["stem_rarity"][stem_buckets(alignment)] / RAREST)
     usual = alignment.total(alignment.size).sum(axis=1) / alignment.counts.reshape(-1, 2).sum(
         axis=1
     )
-    return np.minimum((alignment.size + 1) / (usual[alignment.sentence >> 1] + 2), 1)
+    rarity: Floats = np.minimum((alignment.size + 1) / (usual[alignment.sentence >> 1] + 2), 1)
+    return rarity
 
 
 def trigram_rarity(alignment: Alignment, tables: Tables) -> NDArray[np.uint8]:
@@ -56,7 +56,8 @@ def wording_buckets(alignment: Alignment) -> tuple[Ints, Ints]:
     first, size = letters.spaces + np.minimum(alignment.size, 1), alignment.size
 
     def letters_from(place: Ints, length: int) -> Ints:
-        return letters.run(length, place) >> 8 * np.maximum(length - size, 0)
+        inside_word: Ints = letters.run(length, place) >> 8 * np.maximum(length - size, 0)
+        return inside_word
 
     def ending(length: int) -> Ints:
         return letters_from(first + np.maximum(size - length, 0), length)

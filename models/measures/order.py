@@ -60,7 +60,7 @@ def word_order(items: Ints, lengths: Ints) -> Floats:
 
 def _shared_orderings(pair: Ints, first: Ints, last: Ints) -> Floats:
     """For each shared word, its orderings with itself and the later shared words of its pair."""
-    found: Floats = (first < last).all(axis=0).astype(np.float64)
+    found = np.array((first < last).all(axis=0), dtype=np.float64)
     partners_left = np.searchsorted(pair, pair, side="right") - np.arange(len(pair)) - 1
     word = np.flatnonzero(partners_left)
     for lag in range(1, partners_left.max(initial=0) + 1):

@@ -47,7 +47,8 @@ def overlap(items: Ints, lengths: Ints) -> Overlap:
 def pair_keys(items: Ints, lengths: Ints) -> Ints:
     """Packs pair, item and side, so that sorting puts an item's two sides next to each other."""
     bag = np.arange(len(lengths))
-    return np.repeat((bag >> 1 << (ITEM_BITS + 1)) | (bag & 1), lengths) | (items << 1)
+    keys: Ints = np.repeat((bag >> 1 << (ITEM_BITS + 1)) | (bag & 1), lengths) | (items << 1)
+    return keys
 
 
 def run_starts(sorted_keys: Ints) -> Ints:

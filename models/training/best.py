@@ -8,7 +8,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import threadpool_limits
 
 from ..judges.best import DIFFERENCES, BestJudge, columns
 from ..judges.projection import standardise
@@ -40,7 +42,9 @@ class Measured:
 
 def fit_best(examples: Sequence[Example], *, pooled: bool = False) -> BestJudge:
     """A pooled judge learns no words, since it is for languages other than those it is shown."""
-    return fit_judge(measure_held_out(examples, pooled=pooled))
+    # On arrays this small, threads are many times slower, and would make the result vary.
+    with threadpool_limits(1):
+        return fit_judge(measure_held_out(examples, pooled=pooled))
 
 
 def measure_held_out(examples: Sequence[Example], *, pooled: bool = False) -> Measured:
@@ -76,7 +80,7 @@ def _with_wording(measured: Measured, buckets: Buckets) -> Measured:
     others = standardise(others, *scales(others))
     classes = targets(measured.examples, labels_of(measured.examples))
 
-    def table(rows: Ints) -> np.ndarray:
+    def table(rows: Ints) -> NDArray[np.int8]:
         rows = rows[rows < measured.real]
         return fit_wording(buckets.cues[rows], others[rows], classes[rows])
 

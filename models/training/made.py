@@ -5,7 +5,7 @@ from random import Random
 
 from ..languages.grammar import grammar
 from ..records import Label
-from .examples import Example
+from .examples import Example, labels_of
 
 Words = list[str]
 Made = tuple[Words, Words, Label] | None
@@ -14,16 +14,17 @@ _Rule = Callable[[Example, Example, Random], Made]
 
 def make_examples(examples: Sequence[Example]) -> tuple[list[Example], list[int]]:
     """The made pairs, and for each the index of the pair that it was made from."""
-    random = Random(0)
+    random, labels = Random(0), labels_of(examples)
     made, origins = [], []
     for origin, example in enumerate(examples):
         other = random.choice(examples)
         for rule, chance in _RULES.items():
             if random.random() < chance and (pair := rule(example, other, random)):
                 first, second, label = pair
-                texts = " ".join(first), " ".join(second)
-                made.append(Example(example.language, label, texts, (first, second)))
-                origins.append(origin)
+                if label in labels:
+                    texts = " ".join(first), " ".join(second)
+                    made.append(Example(example.language, label, texts, (first, second)))
+                    origins.append(origin)
     return made, origins
 
 
@@ -52,6 +53,13 @@ def _refilled(example: Example, other: Example, random: Random) -> Made:
     return words, refilled, "NP"
 
 
+def _extended(example: Example, other: Example, random: Random) -> Made:
+    words, more = random.choice(example.words), random.choice(other.words)
+    if other.language != example.language or more in example.words or 2 * len(more) < len(words):
+        return None
+    return words, random.choice([words + more, more + words]), "SP"
+
+
 def _reordered(example: Example, _: Example, random: Random) -> Made:
     """Indian languages move phrases freely, and keep the verb at the end."""
     words = _excerpt(example, random, 3)
@@ -72,4 +80,10 @@ def _retouched(example: Example, _: Example, random: Random) -> Made:
 
 
 # How many of each are made for a real pair. More would cost accuracy on real pairs.
-_RULES: dict[_Rule, float] = {_unrelated: 0.04, _refilled: 0.03, _reordered: 0.03, _retouched: 0.04}
+_RULES: dict[_Rule, float] = {
+    _unrelated: 0.04,
+    _refilled: 0.03,
+    _extended: 0.025,
+    _reordered: 0.03,
+    _retouched: 0.04,
+}

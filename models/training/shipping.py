@@ -33,8 +33,8 @@ _WEAK_SPOTS = {
     "pa": "The NP pairs in the data are unrelated sentences. The scores flatter, and different "
     "statements on one subject tend to be called SP or P.",
     "ta": "SP and NP are the usual confusion, since many NP pairs come from one news story.",
-    "mr": "The labels are noisy, and call some near copies NP. There is no SP: a sentence that says "
-    "much more than the other is NP.",
+    "mr": "The labels are noisy, and a copy with a word left out is often NP. There is no SP: "
+    "a sentence that says much more than the other is NP.",
     POOLED: "It knows no words, and has seen only Indian news. Without a profile, a language's "
     "negations and number words go unseen. Scripts without spaces are not supported.",
 }
@@ -133,7 +133,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder with dpil/ and mahaparaphrase/")
     parser.add_argument("--output", type=Path, default=SHIPPED, help="(default: in the package)")
     arguments = parser.parse_args()
-    load_encoder(ENCODER)  # Fails now, if it will, and not after most models are replaced.
+    load_encoder(ENCODER)  # If it is missing, fail before any model is replaced.
     arguments.output.mkdir(parents=True, exist_ok=True)
     models = []
     for model in shipped(arguments.data):
