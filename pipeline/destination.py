@@ -18,6 +18,7 @@ from ..models.bigquery.table import BigQueryTable
 from ..models.errors import ParyayError, import_extra
 from ..models.output.tables import REJECTED, Table
 from ..transforms.bigquery import InsertRows, LoadRows
+from ..transforms.locations import check_location
 from ..transforms.output_folder import OutputFolder
 from ..transforms.write import WriteTable
 
@@ -103,6 +104,7 @@ def destination_from(
     elif output is None:
         raise ParyayError("say where the results go: --output DIR, --bigquery TABLE, or both")
     path = absolute(output) if output else _temporary_folder(options)
+    check_location(path)
     folder = OutputFolder(path, arguments.format, arguments.overwrite)
     return Destination(results, folder, output, bool(output) and not arguments.no_texts, bigquery)
 
@@ -114,4 +116,5 @@ def absolute(path: str) -> str:
 
 def _temporary_folder(options: PipelineOptions) -> str:
     shared = options.view_as(GoogleCloudOptions).temp_location or tempfile.gettempdir()
+    check_location(shared)
     return str(FileSystems.join(absolute(shared), f"paryay-{uuid.uuid4().hex}"))

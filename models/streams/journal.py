@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import ParyayError
-from ..output.reading import SUMMARY
+from ..output.reading import SUMMARY, table_files
+from ..output.tables import LABELS
 from .names import file_name
 
 VERSION = 1
@@ -95,7 +96,7 @@ class Journal:
 def open_journal(output: Path) -> Iterator[Journal]:
     """Locks the folder, and finishes or undoes the round that an earlier run was in."""
     path = output / HIDDEN / "journal.sqlite"
-    if not path.exists() and ((output / SUMMARY).exists() or any(output.glob("labels-*"))):
+    if not path.exists() and ((output / SUMMARY).exists() or table_files(output, LABELS)):
         raise ParyayError(
             f"{output} holds results, but no record of their input; choose another folder"
         )

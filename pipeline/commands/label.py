@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _label_files(
     arguments: argparse.Namespace, destination: Destination, options: PipelineOptions
 ) -> None:
-    files = resolve_inputs(arguments.inputs)
+    files = resolve_inputs(arguments.inputs, outputs=[arguments.output])
     source = ReadPairs(
         files if is_local(options) else map(absolute, files), read_options(arguments)
     )
