@@ -116,7 +116,7 @@ def test_metrics_count_labels_and_rejections_and_time_each_branch(job, message, 
         "rejected/no words": 1,
     }
     assert {each.key.metric.name for each in metrics["distributions"]} == {
-        f"microseconds/{step}" for step in ("prepare", *FAMILIES, "judge")
+        f"microseconds/{step}" for step in ("prepare", *FAMILIES, "judge", "conclude")
     }
 
 
