@@ -23,7 +23,8 @@ class Settings:
         models: A folder of models, laid over the shipped ones.
         synonyms: Files of synonyms, added to the shipped Marathi lexicon.
         encoder: The name or folder of a sentence-transformers model, to ask about doubtful pairs.
-        judge_as: Under "auto", a pair is judged whole unless a text has over three sentences.
+        judge_as: Under "auto", a pair is judged whole unless a text has over three sentences,
+            or `passages` leaves something out.
         passages: What counts as reuse in documents.
     """
 

@@ -43,13 +43,16 @@ def read_options(arguments: argparse.Namespace, *, require_label: bool = False) 
     return ReadOptions(**{f.name: given[f.name] for f in fields(ReadOptions) if f.name in given})
 
 
-def resolve_inputs(inputs: Sequence[str]) -> list[str]:
-    """Lists the files that a job will read.
+def resolve_inputs(inputs: Sequence[str], outputs: Sequence[str | None] = ()) -> list[str]:
+    """Lists the files that a job will read, less its own `outputs` if they lie in an input folder.
 
     Raises:
         ParyayError: If an input names no file, or needs an extra that is not installed.
     """
     files = _match_anywhere(inputs) if any("://" in path for path in inputs) else find_files(inputs)
+    for folder in (os.path.join(os.path.realpath(output), "") for output in outputs if output):
+        if not any(f"{os.path.realpath(given)}{os.sep}".startswith(folder) for given in inputs):
+            files = [path for path in files if not os.path.realpath(path).startswith(folder)]
     for path in files:
         if "://" not in path and not os.path.isfile(path):
             raise ParyayError(f"{path} is a pipe or a device; save its content to a file first")
@@ -63,13 +66,13 @@ def resolve_inputs(inputs: Sequence[str]) -> list[str]:
 
 
 def _match_anywhere(inputs: Sequence[str]) -> list[str]:
+    from ..transforms.locations import check_location
     from ..transforms.read import match_files
 
     for path in inputs:
         if path.startswith(("http://", "https://")):
             raise ParyayError(f"web addresses are not fetched; download {path} first")
-        if path.startswith("gs://"):
-            import_extra("google.cloud.storage", "gcp")
+        check_location(path)
     try:
         return match_files(list(inputs))
     except ParyayError:

@@ -1,16 +1,14 @@
 """Validates records and gathers them into batches."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from collections.abc import Iterator
 from typing import Any
 
 import apache_beam as beam
 from apache_beam.utils.windowed_value import WindowedValue
 
-from ..models.errors import RecordError
-from ..models.formats import reject, to_pair
 from ..models.labelling.batching import Batcher
+from ..models.labelling.validating import validate
 from ..models.records import Pair, Rejected
 from .composite import Composite
 
@@ -40,7 +38,7 @@ class _Batch(beam.DoFn):
         return self._add(record, _GLOBAL_WINDOW)
 
     def _add(self, record: object, window: Any) -> list[Any] | None:
-        pair = _validate(record)
+        pair = validate(record)
         if isinstance(pair, Rejected):
             return [beam.pvalue.TaggedOutput(REJECTED, pair)]
         batcher = self._open[window]
@@ -57,15 +55,3 @@ class _BatchByWindow(_Batch):
 
     def process(self, record: object, window: Any = beam.DoFn.WindowParam) -> Any:
         return self._add(record, window)
-
-
-def _validate(record: object) -> Pair | Rejected:
-    # A pair with a place came from one of our readers, which have checked it.
-    if isinstance(record, Rejected) or (isinstance(record, Pair) and record.place):
-        return record
-    if isinstance(record, Pair):
-        return to_pair(asdict(record), "")
-    if isinstance(record, Mapping):
-        return to_pair(record, "")
-    error = RecordError("not a pair", f"expected a Pair or a dict, not {type(record).__name__}")
-    return reject("", error, repr(record))

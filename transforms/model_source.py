@@ -12,6 +12,7 @@ from ..models.judges import ModelFile
 from ..models.labelling.resources import own_models, read_local_models, with_shipped
 from ..models.labelling.second_opinion import check_encoder
 from ..models.settings import Settings
+from .locations import check_location
 
 _SECONDS_BETWEEN_LOOKS = 2
 
@@ -53,6 +54,7 @@ class ModelSource:
 def _read_models(folder: str) -> list[tuple[str, bytes]]:
     if not FileSystems.get_scheme(folder):
         return read_local_models(folder)
+    check_location(folder)
     (found,) = FileSystems.match([FileSystems.join(folder, "*.json")])
     return [(path, _read(path)) for path in sorted(file.path for file in found.metadata_list)]
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import shutil
 import uuid
 from collections import Counter, defaultdict
@@ -14,17 +13,14 @@ from apache_beam.io.filesystem import BeamIOError
 from apache_beam.io.filesystems import FileSystems
 
 from ..models.errors import ParyayError
-from ..models.output.reading import SUMMARY
+from ..models.output.reading import SUMMARY, is_table_file
 from ..models.output.tables import DOCUMENTS, FORMAT_VERSION, REJECTED, Row, Table
 from ..models.output.writers import WRITERS, to_json
+from .locations import check_location
 
 # By table, the rows counted by its `count_by` columns.
 Counts = Mapping[str, Counter[tuple[str, ...]]]
 Summarise = Callable[[Counts], dict[str, Any]]
-
-_OUR_FILE = re.compile(
-    rf"(labels|matches|documents|clusters|outlets|rejected)-[\w.:+-]+\.({'|'.join(WRITERS)})"
-)
 
 
 class Receipt(NamedTuple):
@@ -72,7 +68,8 @@ class OutputFolder:
     _hidden: str = field(default_factory=lambda: f".partial-{uuid.uuid4().hex[:12]}", init=False)
 
     def check(self) -> None:
-        """Raises ParyayError if the folder can't be written, or holds results that would be lost."""
+        """Raises ParyayError if the folder can't be written, or holds earlier results."""
+        check_location(self.path)
         if not self._is_remote:
             try:
                 os.makedirs(self._join(self._hidden))
@@ -112,6 +109,11 @@ class OutputFolder:
             for number, path in enumerate(sorted(paths))
         }
         summary = {"format_version": FORMAT_VERSION, **summarise(counts)}
+        if summary["rejected"] and not summary["processed"] and self._earlier_files():
+            reasons = ", ".join(summary["rejections"])
+            raise ParyayError(
+                f"every record was rejected ({reasons}); the earlier results were kept"
+            )
         with FileSystems.create(draft := self._join(self._hidden, SUMMARY)) as stream:
             stream.write(to_json(summary | {"files": sorted(names.values())}, indent=2).encode())
         self._move_in(names | {draft: SUMMARY})
@@ -140,7 +142,7 @@ class OutputFolder:
             names = [FileSystems.split(file.path)[1] for file in found.metadata_list]
         else:
             names = os.listdir(self.path)
-        return [name for name in names if name == SUMMARY or _OUR_FILE.fullmatch(name)]
+        return [name for name in names if name == SUMMARY or is_table_file(name)]
 
     def _delete(self, *names: str) -> None:
         path = self._join(*names)

@@ -20,6 +20,9 @@ def to_pair(fields: Fields, place: str, options: ReadOptions = DEFAULT_OPTIONS) 
     try:
         if "reason" in fields:
             origin, fields = _replay(place, fields)
+            if origin != place and fields.keys() >= {"source", "suspect"}:
+                # Rejected after it was read, so its columns have our names and not the file's.
+                options = ReadOptions(require_label=options.require_label)
         source, suspect, id_, language, label = pair_columns(tuple(fields), options)
         return Pair(
             parse_text(fields[source], source),

@@ -71,7 +71,7 @@ def _rows(
             cells = None
         if not taken:
             return
-        if cells is not None and (len(taken) == 1 or len(cells) <= width):
+        if cells is not None and (len(taken) == 1 or _is_one_row(taken, cells, dialect, width)):
             yield taken, cells
             continue
         # A quote was never closed, and took in the rows below. The last may begin a sound row.
@@ -79,6 +79,12 @@ def _rows(
             feed.put_back(taken.pop())
         for line in taken:
             yield [line], _single_row(line, dialect, width)
+
+
+def _is_one_row(lines: list[str], cells: list[str], dialect: _Dialect, width: int) -> bool:
+    """Lines that each have all their tabs are rows, though a quotation may run over them."""
+    is_tsv = dialect["delimiter"] == "\t"
+    return len(cells) <= width and not (is_tsv and all(x.count("\t") == width - 1 for x in lines))
 
 
 def _single_row(line: str, dialect: _Dialect, width: int) -> list[str] | RecordError:

@@ -30,6 +30,9 @@ _ENGLISH_MONTH = {
     for name in names.split()
 }
 _INDIC_WORD = re.compile("[\u0900-\u0d7f]+")
+_WEEKDAY_OR_OCLOCK = re.compile(
+    "[\u0900-\u0d7f]+(?:वार|ਵਾਰ|கிழமை|ഴ്ച)(?![\u0900-\u0d7f]),?|बजे|वाजता|ਵਜੇ"
+)
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d\d?) ?[-/.] ?(\d\d?) ?[-/.] ?\d{2,4}\b")
 _YEAR_FIRST = re.compile(r"\d{4}\D")
@@ -89,6 +92,7 @@ def _from_words(text: str, month_first: bool) -> datetime:
     from dateutil import parser
 
     _check_order(text, month_first)
+    text = _WEEKDAY_OR_OCLOCK.sub("", text)
     text = _INDIC_WORD.sub(lambda word: _ENGLISH_MONTH.get(word[0], word[0]), text)
     text = _NAME_BEFORE_OFFSET.sub("", text)
     day_first = not (month_first or _YEAR_FIRST.match(text))

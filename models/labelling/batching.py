@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..records import Pair
+from ..records import Pair, Rejected
 
 # About a thousand pairs of news sentences, whose arrays still fit a processor's cache.
 BATCH_CHARACTERS = 250_000
@@ -25,10 +25,13 @@ class Batcher:
         return pairs
 
 
-def batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+def batches(records: Iterable[Pair | Rejected]) -> Iterator[list[Pair] | Rejected]:
+    """Keeps the order, so a `Rejected` closes the batch before it."""
     batcher = Batcher()
-    for pair in pairs:
-        if batcher.add(pair):
+    for record in records:
+        if isinstance(record, Rejected):
+            yield from filter(None, (batcher.take(), record))
+        elif batcher.add(record):
             yield batcher.take()
     if rest := batcher.take():
         yield rest

@@ -84,13 +84,17 @@ def _document_results(
             label=reuse.label,
             score=round(reuse.score, _DECIMALS),
             model=ledger.model,
-            measures=reuse.measures,
-            passages=reuse.passages,
-            reused_share=reuse.reused_share,
+            measures={name: _rounded(value) for name, value in reuse.measures.items()},
+            passages=tuple(replace(p, score=round(p.score, _DECIMALS)) for p in reuse.passages),
+            reused_share=_rounded(reuse.reused_share),
             level=reuse.level,
             warnings=ledger.warnings.get(index, ()) + reuse.warnings,
             place=ledger.places[index],
         )
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, _DECIMALS)
 
 
 def _rows(measures: Measures, verdicts: Verdicts, rows: slice) -> tuple[Measures, Verdicts]:

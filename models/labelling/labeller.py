@@ -1,10 +1,9 @@
 """Labels pairs in this process."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from ..encoder import load_encoder
 from ..errors import RecordError
-from ..languages import language_code
 from ..measures import measure_all
 from ..records import Pair, Rejected, Result
 from ..settings import Settings
@@ -13,6 +12,7 @@ from .concluding import conclude, judge
 from .preparing import prepare
 from .resources import own_models, own_synonyms, with_shipped
 from .second_opinion import check_encoder, revise
+from .validating import validate
 
 
 class Labeller:
@@ -28,26 +28,29 @@ class Labeller:
         check_encoder(self.settings, self._models)
         self._synonyms = own_synonyms(self.settings)
 
-    def label(self, pairs: Iterable[Pair]) -> Iterator[Result | Rejected]:
-        """Yields one outcome for each pair, in order."""
-        for batch in batches(pairs):
-            prepared, rejected = prepare(batch, self.settings, self._models, self._synonyms)
-            outcomes: dict[int, Result | Rejected] = {**rejected}
-            for ledger, sentences in prepared:
-                judged = judge(ledger, measure_all(sentences), self._models)
-                if self.settings.encoder and judged.blend:
-                    judged = revise(judged, load_encoder(self.settings.encoder))
-                results = conclude(judged, self.settings)
-                outcomes.update(zip(ledger.positions, results, strict=True))
-            yield from (outcomes[position] for position in range(len(batch)))
+    def label(
+        self, pairs: Iterable[Pair | Mapping[str, object] | Rejected]
+    ) -> Iterator[Result | Rejected]:
+        """Yields one outcome for each `Pair`, or dict of its fields, in order."""
+        for batch in batches(map(validate, pairs)):
+            yield from [batch] if isinstance(batch, Rejected) else self._label_batch(batch)
 
     def compare(self, source: str, suspect: str, language: str | None = None) -> Result:
         """Raises RecordError if the texts can't be checked."""
-        pair = Pair(source, suspect, language=language_code(language) if language else None)
-        (outcome,) = self.label([pair])
+        (outcome,) = self.label([Pair(source, suspect, language=language)])
         if isinstance(outcome, Rejected):
             raise RecordError(outcome.reason, outcome.detail)
         return outcome
+
+    def _label_batch(self, batch: list[Pair]) -> list[Result | Rejected]:
+        prepared, rejected = prepare(batch, self.settings, self._models, self._synonyms)
+        outcomes: dict[int, Result | Rejected] = {**rejected}
+        for ledger, sentences in prepared:
+            judged = judge(ledger, measure_all(sentences), self._models)
+            if self.settings.encoder and judged.blend:
+                judged = revise(judged, load_encoder(self.settings.encoder))
+            outcomes.update(zip(ledger.positions, conclude(judged, self.settings), strict=True))
+        return [outcomes[position] for position in range(len(batch))]
 
 
 def compare(source: str, suspect: str, settings: Settings | None = None) -> Result:

@@ -11,10 +11,12 @@ from ..judges import ModelFile, select_model
 from ..languages import detect_language
 from ..measures import SentencePairs, prepare_sentences
 from ..passages import Candidates, find_candidates
+from ..passages.settings import PassageSettings
 from ..records import Pair, Rejected
 from ..settings import Settings
 from ..text import check_text, word_lists
 from ..text.splitting import MAX_SENTENCE_LENGTH, has_more_sentences
+from .validating import fields_of
 
 if TYPE_CHECKING:
     from ..unl import Synonyms
@@ -76,7 +78,7 @@ def prepare(
     synonyms: "Synonyms | None",
 ) -> tuple[list[Prepared], dict[int, Rejected]]:
     """Returns a batch for each language, and by position the pairs that can't be judged."""
-    whole = [_is_judged_whole(pair, settings) for pair in pairs]
+    whole = _judged_whole(pairs, settings)
     words = word_lists(
         text[: MOST_CHARACTERS_JUDGED_WHOLE if is_whole else _CHARACTERS_TO_DETECT_BY]
         for pair, is_whole in zip(pairs, whole, strict=True)
@@ -89,7 +91,7 @@ def prepare(
             warnings = _check("source", pair.source, is_whole)
             warnings += _check("suspect", pair.suspect, is_whole)
         except RecordError as error:
-            rejected[position] = _reject(pair, error)
+            rejected[position] = reject(pair.place, error, fields_of(pair))
             continue
         both = words[2 * position : 2 * position + 2]
         language = pair.language or settings.language or detect_language(both[0] + both[1])
@@ -101,13 +103,15 @@ def prepare(
     return prepared, rejected
 
 
-def _is_judged_whole(pair: Pair, settings: Settings) -> bool:
-    if settings.judge_as != "auto":
-        return settings.judge_as == "whole"
-    return not (
-        has_more_sentences(pair.source, MOST_SENTENCES_JUDGED_WHOLE)
-        or has_more_sentences(pair.suspect, MOST_SENTENCES_JUDGED_WHOLE)
-    )
+def _judged_whole(pairs: Sequence[Pair], settings: Settings) -> list[bool]:
+    # What a reviewer asks to leave out can be left out only of documents.
+    if settings.judge_as != "auto" or settings.passages != PassageSettings():
+        return [settings.judge_as == "whole"] * len(pairs)
+    return [
+        not has_more_sentences(pair.source, MOST_SENTENCES_JUDGED_WHOLE)
+        and not has_more_sentences(pair.suspect, MOST_SENTENCES_JUDGED_WHOLE)
+        for pair in pairs
+    ]
 
 
 def _check(side: str, text: str, is_whole: bool) -> tuple[str, ...]:
@@ -119,13 +123,6 @@ def _check(side: str, text: str, is_whole: bool) -> tuple[str, ...]:
     except RecordError as error:
         raise RecordError(error.reason, f"{side}: {error.detail}") from None
     return tuple(f"{side}: {warning}" for warning in warnings) if warnings else ()
-
-
-def _reject(pair: Pair, error: RecordError) -> Rejected:
-    fields = {
-        name: getattr(pair, name) for name in ("id", "source", "suspect", "language", "label")
-    }
-    return reject(pair.place, error, {k: v for k, v in fields.items() if v is not None})
 
 
 def _prepare_language(

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,10 @@ from .tables import FORMAT_VERSION, Row, Table
 from .writers import WRITERS
 
 SUMMARY = "summary.json"
+_TABLE_FILE = re.compile(
+    r"(labels|matches|documents|clusters|outlets|rejected)-(\d{5,}-of-\d{5,}|\d{8}T\d{6}Z-[\w-]+)"
+    rf"\.({'|'.join(WRITERS)})"
+)
 _LONGEST_CELL = 2**31 - 1
 
 
@@ -34,12 +39,20 @@ def read_summary(folder: Path) -> dict[str, Any] | None:
 
 def read_table(folder: Path, table: Table) -> Iterator[Row]:
     """Dates are datetimes from Avro, and ISO 8601 text from the other formats."""
-    for path in sorted(folder.glob(f"{table.name}*")):
-        if path.suffix[1:] in WRITERS:
-            try:
-                yield from _read_file(path, table)
-            except (ValueError, KeyError, EOFError, IndexError, csv.Error) as error:
-                raise ParyayError(f"{path} is damaged: {error!r}") from error
+    for path in table_files(folder, table):
+        try:
+            yield from _read_file(path, table)
+        except (ValueError, KeyError, EOFError, IndexError, csv.Error) as error:
+            raise ParyayError(f"{path} is damaged: {error!r}") from error
+
+
+def table_files(folder: Path, table: Table) -> list[Path]:
+    return sorted(path for path in folder.glob(f"{table.name}-*") if is_table_file(path.name))
+
+
+def is_table_file(name: str) -> bool:
+    """Only the very names that jobs and streams give: a user's labels-2024.csv is not ours."""
+    return bool(_TABLE_FILE.fullmatch(name))
 
 
 def _read_file(path: Path, table: Table) -> Iterator[Any]:

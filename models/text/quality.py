@@ -20,9 +20,13 @@ _STRAY_VOWEL_SIGN = re.compile(" [िਿিિெேைെേൈ]")
 # Fonts such as Kruti Dev, AnmolLipi, Bamini and ML-TT draw Indic letters for Latin keys.
 _LEGACY_SPELLING = re.compile(
     r"[a-z][A-Z]|[A-Za-z][;\[\]{}<>^`~\\|][A-Za-z]|^[;\[{][a-z]|[A-Za-z][¡-¿]|[¡-¿][A-Za-z]"
-    r"|[bcdfgjklmnpqrstvwxz]{5}|[jq][^aeiou\W]|^[A-Za-z][b-df-hj-np-tv-xz]+[;/]?$"
+    r"|[bcdfgjklmnpqrstvwxz]{5}|[jq][^aeiou\W]|^(?![AEIOUaeiou])[A-Za-z][b-df-hj-np-tv-xz]+[;/]?$"
 )
-_NOT_PROSE = re.compile(r"://|www\.|[@#=_(]|^[A-Z]+s?$|^(?:Mrs?|Ms|Dr|St|Rs|vs|km|kg|cm|mm|pm)$")
+# Addresses, code, acronyms, and names such as iPhone and YouTube.
+_NOT_PROSE = re.compile(
+    r"://|www\.|[@#=_(]|^[A-Z]+s?$|^(?:Mrs?|Ms|Dr|St|Rs|vs|km|kg|cm|mm|pm)$"
+    r"|^(?:[a-z]|Mc)?(?:[A-Z](?=[a-z]*[aeiou]|n\b)[a-z]+|[A-Z]{2,})++(?:['’]s)?[,.]?$"
+)
 _FIRST_INDIC = "\u0900"
 _LEGACY_SHARE = 0.45
 _LEGACY_RUN = 16

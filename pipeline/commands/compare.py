@@ -34,6 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
             for each in (source, suspect)
         ):
             raise ParyayError(f"{output} is being compared; name another file to write to")
+    if arguments.pan and arguments.judge_as == "auto":
+        arguments.judge_as = "documents"  # A pair that is judged whole has no passages to export.
     labeller = Labeller(settings_from(arguments))
     result = labeller.compare(source.text, suspect.text)
     if arguments.html:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ...models.corpus.tables import MATCHES, UNKNOWN
 from ...models.errors import ParyayError
-from ...models.output.reading import read_summary, read_table
-from ...models.output.tables import DOCUMENTS, LABELS, Row, row_result
+from ...models.output.reading import read_summary, read_table, table_files
+from ...models.output.tables import DOCUMENTS, LABELS, REJECTED, Row, row_result
 from ...models.records import Document, Result
 
 # A document's id, place and date. Ids repeat, and so do places in a file that is replaced daily.
@@ -35,8 +35,8 @@ class Folder:
             raise ParyayError(f"{path} is not a folder on this machine")
         self.path = path
         self.summary = read_summary(path)
-        self.is_scan = any(path.glob(f"{MATCHES.name}*"))
-        if not (self.is_scan or any(path.glob(f"{LABELS.name}*")) or any(path.glob("rejected*"))):
+        self.is_scan = bool(table_files(path, MATCHES))
+        if not (self.is_scan or table_files(path, LABELS) or table_files(path, REJECTED)):
             raise ParyayError(f"{path} holds no results; give the --output folder of label or scan")
 
     def findings(self) -> Iterator[Finding]:

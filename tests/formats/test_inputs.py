@@ -47,7 +47,7 @@ def test_brackets_are_a_name_before_they_are_a_glob(save):
         ("empty", "no files in empty"),
         ("pipe", "is a pipe"),
         ("https://localhost/a.csv", "not fetched"),
-        ("nowhere://a.csv", "can't list nowhere://a.csv"),
+        ("nowhere://a.csv", "nowhere://a.csv: no file system"),
     ],
 )
 def test_a_bad_input_is_one_line(save, given, message):

@@ -6,6 +6,7 @@ import pytest
 
 from paryay.models import Settings, compare
 from paryay.models.formats import read_pairs
+from paryay.models.output.csv_cells import to_cells
 from paryay.models.output.reading import read_summary, read_table
 from paryay.models.output.tables import DOCUMENTS, REJECTED, result_row
 
@@ -48,6 +49,11 @@ def test_a_spreadsheet_gets_text_and_not_formulas(paryay, write_pairs, results_i
     with file.open(encoding="utf-8-sig", newline="") as lines:
         assert [row["id"] for row in csv.DictReader(lines)] == [f"'{each}" for each in ids]
     assert [row["id"] for row in results_in(tmp_path / "out")] == ids
+
+
+@pytest.mark.parametrize("text", [" =1", "\t=1", "\r=1"])
+def test_white_space_does_not_hide_a_formula(text):
+    assert to_cells({"url": text}) == {"url": f"'{text}"}
 
 
 def test_bad_records_are_rejected_with_their_place_and_the_job_goes_on(
@@ -120,6 +126,7 @@ def test_earlier_results_give_way_only_when_asked(paryay, write_pairs, results_i
         (["--language", "Hindee"], "Hindee"),
         (["--models", "damaged"], "damaged"),
         (["--models", "nowhere"], "nowhere"),
+        (["--models", "foo://models"], "no file system"),
         (["--synonyms", "none.txt"], "none.txt"),
     ],
 )
@@ -153,3 +160,39 @@ def test_all_of_dpil_is_labelled(paryay, shared_data, tmp_path):
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert summary["processed"] == sum(file.read_bytes().count(b"<Class>") for file in files)
     assert sorted(summary["labels"]) == ["hi", "ml", "pa", "ta"]
+
+
+def test_overwrite_spares_a_users_own_files(paryay, write_pairs, tmp_path):
+    pairs = write_pairs(GOOD, name="labels-train.jsonl")
+    (tmp_path / "documents-2024.csv").write_text("mine")
+    assert paryay("label", pairs, "--output", tmp_path)[0] == 0
+    assert paryay("label", pairs, "--output", tmp_path, "--overwrite")[0] == 0
+    assert pairs.exists()
+    assert (tmp_path / "documents-2024.csv").read_text() == "mine"
+
+
+def test_a_run_that_labels_nothing_keeps_earlier_results(paryay, write_pairs, results_in, tmp_path):
+    command = ["label", write_pairs(GOOD), "--output", tmp_path / "out", "--overwrite"]
+    paryay(*command)
+    code, _, err = paryay(*command, "--source-column", "typo")
+    assert (code, "earlier results were kept" in err) == (2, True)
+    assert [row["id"] for row in results_in(tmp_path / "out")] == ["good"]
+
+
+def test_a_job_does_not_read_its_own_output(paryay, write_pairs, tmp_path):
+    write_pairs(GOOD)
+    for _ in range(2):
+        _, out, _ = paryay("label", tmp_path, "--output", tmp_path / "out", "--overwrite")
+        assert "Labelled 1 of 1" in out
+
+
+def test_mended_records_replay_under_the_same_flags(paryay, results_in, tmp_path):
+    (pairs := tmp_path / "pairs.csv").write_text("a,b\nriver,???\nriver,\n")
+    flags = ["--source-column", "a", "--suspect-column", "b"]
+    paryay("label", pairs, "--output", tmp_path / "first", *flags)
+    text = "".join(file.read_text() for file in tmp_path.glob("first/rejected*"))
+    (mended := tmp_path / "mended.jsonl").write_text(
+        text.replace("???", "sea").replace('""', '"sea"')
+    )
+    paryay("label", mended, "--output", tmp_path / "second", *flags)
+    assert {row["id"] for row in results_in(tmp_path / "second")} == {f"{pairs}:2", f"{pairs}:3"}

@@ -6,7 +6,16 @@ import pytest
 from apache_beam.metrics import MetricsFilter
 from apache_beam.testing.util import assert_that, equal_to
 
-from paryay.models import Labeller, Pair, ParyayError, RecordError, Rejected, Settings, compare
+from paryay.models import (
+    Labeller,
+    Pair,
+    ParyayError,
+    PassageSettings,
+    RecordError,
+    Rejected,
+    Settings,
+    compare,
+)
 from paryay.transforms import LabelPairs
 
 HINDI = "सरकार ने किसानों के लिए नई योजना शुरू की।"
@@ -78,3 +87,15 @@ def test_compare_does_not_import_beam():
         "sys.exit('apache_beam' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_a_labeller_checks_pairs_as_the_job_does():
+    records = [Pair(HINDI, OTHER, language="hi-IN", place="row 1"), Pair(float("nan"), HINDI)]
+    named, empty, plain = Labeller().label([*records, {"source": HINDI, "suspect": OTHER}])
+    assert (named.language, named.model, named.score) == ("hi", plain.model, plain.score)
+    assert empty.reason == "not text"
+
+
+def test_a_reviewers_settings_apply_to_short_texts_too():
+    text = f"{HINDI} {OTHER}"
+    assert compare(text, text, Settings(passages=PassageSettings(template=text))).label == "NP"

@@ -55,7 +55,8 @@ def test_a_text_is_not_taken_for_a_path(paryay, text):
 
 
 @pytest.mark.parametrize(
-    ("source", "cause"), [("", "no words"), (".", "is a folder"), ("क\udce9", "invalid bytes")]
+    ("source", "cause"),
+    [("।", "no words"), ("", "empty text"), (".", "is a folder"), ("क\udce9", "invalid bytes")],
 )
 def test_what_cannot_be_checked_is_an_error(paryay, source, cause):
     code, _, err = paryay("compare", source, SUSPECT)

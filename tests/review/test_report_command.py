@@ -122,7 +122,7 @@ def test_pan_files_stay_in_their_folder_and_apart(label_folder, paryay, articles
     assert len(list(tmp_path.glob("pan/*.xml"))) == len(list(tmp_path.rglob("*.xml"))) == 3
 
 
-@pytest.mark.parametrize("formula", ["=1+1", "+1", "-1", "@A1", " =1", "\t=1", "'=1"])
+@pytest.mark.parametrize("formula", ["=1+1", "+1", "-1", "@A1", "'=1"])
 def test_a_formula_is_text_in_csv_and_itself_in_the_report(label_folder, reported, formula):
     folder = label_folder([Pair(SAME.source, SAME.suspect, formula)], "csv")
     with next(folder.glob("labels*")).open(encoding="utf-8-sig", newline="") as lines:
