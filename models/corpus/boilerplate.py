@@ -3,16 +3,11 @@
 The documents that hold a wire story are alike as a whole, and those that hold a footer are not.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 
-from ..text import sentences
 from .arrays import Rows, table
 from .fingerprints import SKETCH_SLOTS
 from .postings import shared_postings
-
-Span = tuple[int, int]
 
 # A sentence is boilerplate in so many different stories of one outlet, or in so many of any.
 _STORIES_OF_AN_OUTLET = 10
@@ -21,8 +16,6 @@ _STORIES = 50
 # it once are evidence in themselves, so they need less.
 _ONE_STORY = 0.75
 _ONE_SYNDICATED_STORY = 0.6
-# Less boilerplate than this is no evidence of reuse, and hiding it would cut passages in two.
-_LEAST_HIDDEN = 40
 
 # `key` is the document.
 BOILERPLATE = np.dtype([("key", "<u8"), ("sentence", "<u4")])
@@ -37,16 +30,6 @@ def find_boilerplate(checked: Rows, reference: Rows) -> Rows:
     ]
     found = rows[np.repeat(np.array(verdicts, bool), sizes) & is_checked]
     return table(BOILERPLATE, found["document"], sentence=found["sentence"])
-
-
-def boilerplate_spans(text: str, numbers: Iterable[int]) -> tuple[Span, ...]:
-    """Where the sentences with these numbers stand, with neighbours made one span."""
-    chosen = set(numbers)
-    spans: list[Span] = []
-    for number, (start, end) in enumerate(sentences(text) if chosen else ()):
-        if number in chosen:
-            spans.append((spans.pop()[0] if number - 1 in chosen else start, end))
-    return tuple((start, end) for start, end in spans if end - start >= _LEAST_HIDDEN)
 
 
 def _is_boilerplate(holders: Rows) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..measures.overlap import Floats, Ints, totals
-from .arrays import Keys, Rows, mixed, ranks, runs, table
+from .arrays import Keys, Rows, joined, mixed, ranks, runs, table
 
 # A pair of sentences scores the root of its hits' weight, plus the same for the pairs just before
 # and after it. One rare phrase in each of two neighbouring sentences scores 2.
@@ -26,8 +26,9 @@ _MOST_FOR_A_DOCUMENT = 200
 
 # `key` is the document being checked.
 CANDIDATE = np.dtype([("key", "<u8"), ("other", "<u8")])
-# `key` is a document whose text is wanted, for the candidate that the other two columns name.
-REQUEST = np.dtype([("key", "<u8"), ("checked", "<u8"), ("other", "<u8")])
+# `key` is one of a candidate's two documents, and `block` a part of it that is like the other.
+REQUEST = np.dtype([("key", "<u8"), ("checked", "<u8"), ("other", "<u8"), ("block", "<u8")])
+BLOCK_SENTENCES = 16
 
 # One more than a sentence's number needs, so that no step leads into another pair's cells.
 _SENTENCE_BITS = 17
@@ -36,9 +37,10 @@ _NEXT_IN_BOTH = 1 << _SENTENCE_BITS | 1
 
 
 class Candidates(NamedTuple):
-    """A table of `CANDIDATE`, and the number of pairs that gave way to closer ones."""
+    """Tables of `CANDIDATE` and `REQUEST`. `capped` pairs gave way to closer ones."""
 
     rows: Rows
+    requests: Rows
     capped: int
 
 
@@ -50,14 +52,19 @@ def choose_candidates(hits: Rows, boilerplate: Rows) -> Candidates:
     good = np.flatnonzero(scores >= needed)
     pair = cells[good] >> 2 * _SENTENCE_BITS
     chosen = _closest(pairs, pair, _sentence(cells[good]), scores[good])
-    return Candidates(pairs.take(chosen), len(np.unique(pair)) - len(chosen))
+    alike = cells[(scores >= _LEAST_SCORE) & np.isin(cells >> 2 * _SENTENCE_BITS, chosen)]
+    capped = len(np.unique(pair)) - len(chosen)
+    return Candidates(pairs.take(chosen), _requests(pairs, alike), capped)
 
 
-def requests(candidates: Rows) -> Rows:
-    """A table of `REQUEST`, with both documents of each candidate."""
-    checked, other = candidates["key"], candidates["other"]
-    both = np.concatenate((checked, other))
-    return table(REQUEST, both, checked=np.tile(checked, 2), other=np.tile(other, 2))
+def _requests(pairs: Rows, cells: Ints) -> Rows:
+    checked, other = (pairs[name][cells >> 2 * _SENTENCE_BITS] for name in ("key", "other"))
+    sides = (checked, _sentence(cells)), (other, cells & _SENTENCE_MASK)
+    requests = (
+        table(REQUEST, key, checked=checked, other=other, block=sentence // BLOCK_SENTENCES)
+        for key, sentence in sides
+    )
+    return np.unique(joined(requests, REQUEST))
 
 
 def _sentence_keys(rows: Rows) -> Keys:

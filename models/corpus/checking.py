@@ -1,6 +1,6 @@
 """Checks one document against an index, by the same steps as `scan` and without Beam."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,12 +10,13 @@ from ..passages.sides import united
 from ..records import Document, Result
 from ..text import check_text
 from .arrays import Rows, by_bucket, joined
-from .boilerplate import Span, boilerplate_spans, find_boilerplate
+from .boilerplate import find_boilerplate
 from .candidates import choose_candidates
 from .fingerprints import document_key, fingerprint
 from .hits import find_hits
 from .index import KINDS, Day, Index
-from .matches import Fetched, Match, is_match, is_same_page, member, oriented, pair_to_verify
+from .masking import Fetched, Span, masked, wanted_documents
+from .matches import Match, is_match, is_same_page, member, oriented, pair_to_verify
 from .texts import by_file, load_texts
 
 
@@ -47,11 +48,11 @@ def check_document(document: Document, index: Index, labeller: Labeller) -> Chec
     """
     warnings = check_text(document.text)
     days = index.days()
-    checked, others = _candidates(document, index, days)
-    sides = [oriented(checked, other) for other in others]
+    key = document_key(document)
+    sides = [oriented(*pair) for pair in _candidates(key, document, index, days)]
     outcomes = labeller.label(pair_to_verify(*pair) for pair in sides)
     findings = [
-        _finding(checked, *pair, outcome)
+        _finding(key, *pair, outcome)
         for pair, outcome in zip(sides, outcomes, strict=True)
         if isinstance(outcome, Result) and is_match(outcome)
     ]
@@ -63,31 +64,28 @@ def check_document(document: Document, index: Index, labeller: Labeller) -> Chec
 
 
 def _candidates(
-    document: Document, index: Index, days: Sequence[Day]
-) -> tuple[Fetched, list[Fetched]]:
+    key: int, document: Document, index: Index, days: Sequence[Day]
+) -> Iterator[tuple[Fetched, Fetched]]:
     def look_up(kind: str, rows: Rows) -> Rows:
         found = (index.look_up(days, kind, bucket, part["key"]) for bucket, part in by_bucket(rows))
         return joined(found, KINDS[kind])
 
-    key = document_key(document)
     phrases, sentences = fingerprint([document], [key])
     boilerplate = find_boilerplate(sentences, look_up("sentences", sentences))
     hits = find_hits(phrases, look_up("phrases", phrases), with_each_other=False)
-    wanted = choose_candidates(hits.rows, boilerplate).rows.copy()
-    wanted["key"] = wanted["other"]
-    others = [
-        Fetched(location.key, other)
-        for name, locations in by_file(look_up("locations", wanted)).items()
-        for location, other in load_texts(index.storage, name, locations)
-        if not is_same_page(document, other)
-    ]
-    spans = boilerplate_spans(document.text, boilerplate["sentence"].tolist())
-    return Fetched(key, document, spans), others
+    requests = choose_candidates(hits.rows, boilerplate).requests
+    wanted = wanted_documents(requests, boilerplate)
+    own = dict(masked(key, document, wanted[key])) if wanted else {}
+    for name, locations in by_file(look_up("locations", requests[requests["key"] != key])).items():
+        for location, other in load_texts(index.storage, name, locations):
+            if not is_same_page(document, other):
+                ((candidate, fetched),) = masked(location.key, other, wanted[location.key])
+                yield own[candidate], fetched
 
 
-def _finding(checked: Fetched, source: Fetched, suspect: Fetched, result: Result) -> Finding:
+def _finding(checked: int, source: Fetched, suspect: Fetched, result: Result) -> Finding:
     match = Match(member(source), member(suspect), result)
-    if suspect is checked:
+    if suspect.key == checked:
         spans = [(each.suspect_start, each.suspect_end) for each in result.passages]
         return Finding(match, source.document, True, spans)
     spans = [(each.source_start, each.source_end) for each in result.passages]

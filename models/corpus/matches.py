@@ -10,7 +10,7 @@ from ..output.tables import Row, result_row
 from ..records import Document, Passage, Result
 from ..settings import Settings
 from ..text import sentences
-from .boilerplate import Span
+from .masking import Fetched
 from .tables import KNOWN, MEMBER_COLUMNS, UNKNOWN
 
 _NEVER = datetime.max.replace(tzinfo=UTC)
@@ -20,12 +20,6 @@ _NEVER = datetime.max.replace(tzinfo=UTC)
 _LIST_MARK = re.compile(r"[,.|:(।]|\d+")
 _LIST_DENSITY = 0.25
 _LEAST_LIST_SCORE = 0.7
-
-
-class Fetched(NamedTuple):
-    key: int
-    document: Document
-    boilerplate: tuple[Span, ...] = ()
 
 
 class Member(NamedTuple):
@@ -103,8 +97,8 @@ def pair_to_verify(source: Fetched, suspect: Fetched) -> MaskedPair:
         id=name,
         language=suspect.document.language or source.document.language,
         place=suspect.document.place or name,
-        source_ignored=source.boilerplate,
-        suspect_ignored=suspect.boilerplate,
+        source_ignored=source.ignored,
+        suspect_ignored=suspect.ignored,
     )
 
 

@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paryay.models.corpus.arrays import by_bucket, table
-from paryay.models.corpus.boilerplate import boilerplate_spans, find_boilerplate
+from paryay.models.corpus.boilerplate import find_boilerplate
 from paryay.models.corpus.candidates import CANDIDATE, choose_candidates
 from paryay.models.corpus.fingerprints import fingerprint
 from paryay.models.corpus.hits import MOST_DOCUMENTS, find_hits
+from paryay.models.corpus.masking import Wanted, masked
 from paryay.models.corpus.matches import Member, is_match
 from paryay.models.corpus.stories import Link, stories, story_links
 from paryay.models.records import Document, Passage, Result
@@ -31,7 +32,7 @@ class Search:
         self.hits = find_hits(phrases, phrases[:0], with_each_other=True)
         self.boilerplate = find_boilerplate(sentences, sentences[:0])
         self.with_boilerplate = len(set(self.boilerplate["key"].tolist()))
-        rows, self.capped = choose_candidates(self.hits.rows, self.boilerplate)
+        rows, _, self.capped = choose_candidates(self.hits.rows, self.boilerplate)
         self.pairs = {(other >> 32, key >> 32) for key, other in rows.tolist()}
 
 
@@ -98,7 +99,15 @@ def test_respelling_hides_nothing():
 
 def test_short_boilerplate_is_not_hidden(write):
     text = f"{write.sentence()} देखें। {write.sentence()} {write.sentence()} देखें।"
-    assert boilerplate_spans(text, [1, 3, 4]) == ((len(text) - 91, len(text)),)
+    ((_, fetched),) = masked(1, Document("", text), Wanted({1, 3, 4}, {(1, 2): {0}}))
+    assert fetched.ignored == ((len(text) - 91, len(text)),)
+
+
+def test_a_very_long_document_is_compared_only_around_what_is_alike(write):
+    before, near, after = write.text(16 * 19), write.text(16 * 3), write.text(16 * 20)
+    text = f"{before} {near} {after}"
+    ((_, fetched),) = masked(1, Document("", text), Wanted(set(), {(1, 2): {20}}))
+    assert [text[start:end] for start, end in fetched.ignored] == [before, after]
 
 
 @given(st.lists(st.text("कखा । .\na1", max_size=30).map("क {}".format), min_size=1, max_size=5))

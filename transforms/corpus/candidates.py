@@ -10,7 +10,7 @@ from apache_beam.metrics import Metrics
 
 from ...models.corpus.arrays import Rows, joined
 from ...models.corpus.boilerplate import BOILERPLATE, find_boilerplate
-from ...models.corpus.candidates import choose_candidates, requests
+from ...models.corpus.candidates import choose_candidates
 from ...models.corpus.hits import HIT, find_hits
 from ...models.corpus.index import KINDS
 from ..composite import Composite
@@ -84,7 +84,7 @@ def _choose(element: tuple[int, Iterable[Rows]]) -> Iterator[Any]:
     _, parts = element
     boilerplate = np.unique(joined(_of(BOILERPLATE, parts), BOILERPLATE))
     candidates = choose_candidates(joined(_of(HIT, parts), HIT), boilerplate)
-    yield from in_buckets("requests", requests(candidates.rows))
+    yield from in_buckets("requests", candidates.requests)
     yield from in_buckets("boilerplate", boilerplate)
     yield _counted(
         candidates=len(candidates.rows),

@@ -1,6 +1,5 @@
 """Joins candidates with their texts, reading each file of texts once."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -9,9 +8,10 @@ import numpy as np
 from apache_beam.pvalue import TaggedOutput
 
 from ...models.corpus.arrays import joined
-from ...models.corpus.boilerplate import BOILERPLATE, boilerplate_spans
+from ...models.corpus.boilerplate import BOILERPLATE
 from ...models.corpus.candidates import REQUEST
-from ...models.corpus.matches import Fetched, is_same_page, oriented
+from ...models.corpus.masking import Fetched, Wanted, masked, wanted_documents
+from ...models.corpus.matches import is_same_page, oriented
 from ...models.corpus.texts import LOCATION, Location, by_file, load_texts
 from ..composite import Composite
 from .candidates import CHECKED, REFERENCE, Bucket
@@ -27,11 +27,10 @@ class Texts(NamedTuple):
     receipts: beam.PCollection
 
 
-class _Wanted(NamedTuple):
+class _Order(NamedTuple):
     location: Location
     is_checked: bool
-    boilerplate: list[int]
-    candidates: list[tuple[int, int]]
+    wanted: Wanted
 
 
 class FetchTexts(Composite):
@@ -64,31 +63,21 @@ def _locate(element: Bucket, workspace: Workspace) -> Iterator[Any]:
     checked, requests = joined(parts[CHECKED], LOCATION), joined(parts["requests"], REQUEST)
     for receipt in workspace.store("locations", bucket, checked):
         yield TaggedOutput(RECEIPTS, receipt)
-    candidates, boilerplate = defaultdict(list), defaultdict(list)
-    for key, one, other in requests.tolist():
-        candidates[key].append((one, other))
-    for key, sentence in joined(parts["boilerplate"], BOILERPLATE).tolist():
-        boilerplate[key].append(sentence)
+    wanted = wanted_documents(requests, joined(parts["boilerplate"], BOILERPLATE))
     reference = workspace.reference("locations", bucket, parts.get(REFERENCE, ()), requests["key"])
     known = joined([checked, reference], LOCATION)
     own = set(checked["key"].tolist())
     for name, found in by_file(known[np.isin(known["key"], requests["key"])]).items():
-        yield (
-            name,
-            [_Wanted(at, at.key in own, boilerplate[at.key], candidates[at.key]) for at in found],
-        )
+        yield name, [_Order(at, at.key in own, wanted[at.key]) for at in found]
 
 
-def _load(element: tuple[str, Iterable[list[_Wanted]]], workspace: Workspace) -> Iterator[Any]:
+def _load(element: tuple[str, Iterable[list[_Order]]], workspace: Workspace) -> Iterator[Any]:
     name, parts = element
-    by_location = {wanted.location: wanted for part in parts for wanted in part}
-    for location, document in load_texts(workspace.index.storage, name, by_location):
-        wanted = by_location[location]
-        spans = boilerplate_spans(document.text, wanted.boilerplate)
-        fetched = Fetched(location.key, document, spans)
-        for checked, other in wanted.candidates:
+    orders = {order.location: order for part in parts for order in part}
+    for location, document in load_texts(workspace.index.storage, name, orders):
+        for (checked, other), fetched in masked(location.key, document, orders[location].wanted):
             yield f"{checked:016x}{other:016x}", (location.key == checked, fetched)
-        if not wanted.is_checked:
+        if not orders[location].is_checked:
             yield TaggedOutput(REFERENCE, document)
 
 
