@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import cast
 
 import apache_beam as beam
 
@@ -10,8 +11,8 @@ from ..models.corpus.matches import Match, for_documents
 from ..models.corpus.tables import CLUSTERS, MATCHES, OUTLETS
 from ..models.output.tables import DOCUMENTS, document_row, rejected_row
 from ..models.settings import Settings
-from ..transforms.corpus.candidates import CHECKED, REFERENCE, SEARCH, FindCandidates
-from ..transforms.corpus.fetch import FetchTexts
+from ..transforms.corpus.candidates import CHECKED, REFERENCE, SEARCH, FindCandidates, Found
+from ..transforms.corpus.fetch import FetchTexts, Texts
 from ..transforms.corpus.fingerprint import FingerprintDocuments, Fingerprinted
 from ..transforms.corpus.matches import ClusterStories, TotalByOutlet, VerifyPairs
 from ..transforms.corpus.workspace import INDEX, AddDay, Workspace
@@ -44,12 +45,13 @@ class ScanJob:
             name: each | f"Fingerprint[{name}]" >> FingerprintDocuments(self.workspace)
             for name, each in records.items()
         }
-        found = corpora | FindCandidates(self.workspace)
-        texts = {
+        found = cast(Found, corpora | FindCandidates(self.workspace))
+        tables = {
             "requests": found.requests,
             "boilerplate": found.boilerplate,
             **{name: corpus.locations for name, corpus in corpora.items()},
-        } | FetchTexts(self.workspace)
+        }
+        texts = cast(Texts, tables | FetchTexts(self.workspace))
         matches, unverified = texts.pairs | VerifyPairs(self.settings)
 
         receipts = [found.receipts, texts.receipts, *self._write(corpora, matches, unverified)]

@@ -104,8 +104,8 @@ def _elsewhere(cells: Ints, own: Floats) -> Floats:
     """What a cell's pair of documents scores in the cells that are not in line with it."""
     pair = cells >> 2 * _SENTENCE_BITS
     _, line = np.unique(cells - _sentence(cells) * _NEXT_IN_BOTH, return_inverse=True)
-    in_line: Floats = totals(line, own, len(cells))[line]
-    return totals(pair, own, len(cells))[pair] - in_line
+    rest: Floats = totals(pair, own, len(cells))[pair] - totals(line, own, len(cells))[line]
+    return rest
 
 
 def _sentence(cells: Ints) -> Ints:
