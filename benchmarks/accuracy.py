@@ -11,6 +11,7 @@ from statistics import fmean
 
 import numpy as np
 from scipy.stats import pearsonr, spearmanr
+from threadpoolctl import threadpool_limits
 
 from paryay.models.judges import select_model, shipped_models
 from paryay.models.labelling import Labeller
@@ -145,10 +146,10 @@ def similarity(data):
 def ablation(data):
     """Accuracy and Brier's score of P. Punjabi is left out: it is near 100% with any of them."""
     sets = [*(dpil(language, 3) for language in ("hi", "ml", "ta")), MAHAPARAPHRASE]
-    columns = [dict(ablate(each.read(data))) for each in sets]
-    header("without", *(each.language for each in sets))
-    for name in ("nothing", *GROUPS):
-        row(name, *(column.get(name, "") for column in columns))
+    header("", "all measures", *(f"no {name}" for name in GROUPS))
+    for each in sets:
+        with threadpool_limits(1):
+            row(each.language, *ablate(each.read(data)))
 
 
 def ablate(examples):
@@ -158,12 +159,14 @@ def ablate(examples):
         test = [examples[index] for index in fold.test]
         parts.append((measured, measure(test, extended=True, tables=measured.tables), test))
     true = np.array([label for *_, test in parts for label in truths(test)])
-    for name, names in {"nothing": "", **GROUPS}.items():
+    for names in ("", *GROUPS.values()):
         if set(names.split()) <= parts[0][1].keys():
             verdicts = [fit_judge(train, names.split()).judge(test) for train, test, _ in parts]
             right = np.concatenate([each.labels for each in verdicts]) == true
             brier = np.square(np.concatenate([each.scores for each in verdicts]) - (true == "P"))
-            yield name, f"{100 * right.mean():.1f} ({brier.mean():.4f})"
+            yield f"{100 * right.mean():.1f} ({brier.mean():.4f})"
+        else:
+            yield ""
 
 
 TABLES = {each.__name__: each for each in (folds, held_out, similarity, pooled, ablation, encoder)}
