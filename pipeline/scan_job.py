@@ -42,7 +42,9 @@ class ScanJob:
         if self.against:
             records[REFERENCE] = pipeline | "ReadReference" >> self.against
         corpora = {
-            name: each | f"Fingerprint[{name}]" >> FingerprintDocuments(self.workspace)
+            name: each
+            | f"Fingerprint[{name}]"
+            >> FingerprintDocuments(self.workspace, is_reference=name == REFERENCE)
             for name, each in records.items()
         }
         found = cast(Found, corpora | FindCandidates(self.workspace))

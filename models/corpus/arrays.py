@@ -39,10 +39,6 @@ def by_bucket(rows: Rows) -> Iterator[tuple[int, Rows]]:
             yield bucket, rows[start:end]
 
 
-def sorted_by_key(rows: Rows) -> Rows:
-    return rows.take(np.argsort(rows["key"]))
-
-
 def runs(*columns: Rows) -> tuple[Ints, Ints]:
     """The start and the size of each run of neighbours that agree in all the columns."""
     is_first = np.zeros(len(columns[0]), bool)

@@ -40,7 +40,7 @@ SENTENCE = np.dtype(
 )
 
 _FIRST_MINUTE = datetime(1, 1, 1, tzinfo=UTC)
-_UNDATED = 2**32 - 1
+UNDATED = 2**32 - 1
 
 
 class Fingerprints(NamedTuple):
@@ -152,5 +152,5 @@ def _hash(text: str) -> int:
 
 def _minute(published: datetime | None) -> int:
     if published is None:
-        return _UNDATED
-    return min(max(0, (published - _FIRST_MINUTE) // timedelta(minutes=1)), _UNDATED)
+        return UNDATED
+    return min(max(0, (published - _FIRST_MINUTE) // timedelta(minutes=1)), UNDATED)

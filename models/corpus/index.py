@@ -120,9 +120,10 @@ class Index:
                 found.append(rows.take(ranges(starts, np.minimum(sizes, _MOST_ROWS_OF_A_KEY))))
         return joined(found, dtype)
 
-    def add(self, day: Day) -> bool:
-        """Returns False, and adds nothing, if an earlier run brought the same documents."""
-        same = [each for each in self.days() if each.digest == day.digest]
+    def add(self, day: Day, kept_from: date = date.min) -> bool:
+        """Returns False, and adds nothing, if a day that is kept has the same documents."""
+        kept = (each for each in self.days() if each.day >= kept_from.isoformat())
+        same = [each for each in kept if each.digest == day.digest]
         if not same:
             self._write_whole(day.name, asdict(day), draft=f"runs/{day.run}/day.json")
         return all(each.run == day.run for each in same)

@@ -48,20 +48,21 @@ def wanted_documents(requests: Rows, boilerplate: Rows) -> dict[int, Wanted]:
 
 def masked(key: int, document: Document, wanted: Wanted) -> Iterator[tuple[Candidate, Fetched]]:
     is_long = len(document.text) > _LONGEST_COMPARED_WHOLE
-    spans = sentences(document.text) if is_long or wanted.boilerplate else []
-    boilerplate = [
-        (start, end)
-        for start, end in _stretches(spans, wanted.boilerplate)
-        if end - start >= _LEAST_BOILERPLATE
-    ]
+    spans = sentences(document.text) if is_long else []
+    boilerplate = boilerplate_spans(document.text, wanted.boilerplate)
     blocks = [
         (spans[first][0], spans[min(first + BLOCK_SENTENCES, len(spans)) - 1][1])
-        for first in range(0, len(spans) if is_long else 0, BLOCK_SENTENCES)
+        for first in range(0, len(spans), BLOCK_SENTENCES)
     ]
     for candidate, alike in wanted.blocks.items():
         near = {(block + step) % _BLOCKS for block in alike for step in (-1, 0, 1)}
         far = {block for block in range(len(blocks)) if block % _BLOCKS not in near}
         yield candidate, Fetched(key, document, (*boilerplate, *_stretches(blocks, far)))
+
+
+def boilerplate_spans(text: str, numbers: set[int]) -> list[Span]:
+    stretches = _stretches(sentences(text), numbers) if numbers else ()
+    return [(start, end) for start, end in stretches if end - start >= _LEAST_BOILERPLATE]
 
 
 def _stretches(spans: Sequence[Span], chosen: Container[int]) -> Iterator[Span]:

@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 from typing import NamedTuple
 
+from ..formats.dates import INDIA
 from ..labelling.preparing import MaskedPair
 from ..output.tables import Row, result_row
 from ..records import Document, Passage, Result
@@ -72,12 +73,19 @@ def is_match(result: Result) -> bool:
 
 
 def is_earlier(one: Member | Document, other: Member | Document) -> bool:
-    return bool(one.published and other.published and one.published < other.published)
+    """A bare day, which is read as midnight UTC, says nothing of the order within that day."""
+    if not (one.published and other.published):
+        return False
+    moments = one.published, other.published
+    if any(moment.astimezone(UTC).time() == time() for moment in moments):
+        return one.published.astimezone(INDIA).date() < other.published.astimezone(INDIA).date()
+    return one.published < other.published
 
 
 def is_same_page(one: Document, other: Document) -> bool:
-    """A page that is crawled again has not reused itself."""
-    return one.url is not None and (one.id, one.url) == (other.id, other.url)
+    """A page that is crawled again has not reused itself. A record with no id has its place."""
+    ids = {each.id for each in (one, other) if each.id != each.place}
+    return bool(one.url) and one.url == other.url and len(ids) < 2
 
 
 def oriented(checked: Fetched, other: Fetched) -> tuple[Fetched, Fetched]:

@@ -58,7 +58,9 @@ def _open(path: str) -> Index:
     if "://" not in path:
         return Index(os.path.expanduser(path))
     from ...transforms.corpus.workspace import open_index
+    from ...transforms.locations import check_location
 
+    check_location(path)
     return open_index(path)
 
 
@@ -66,6 +68,7 @@ def _as_json(document: Document, checked: Checked) -> dict[str, object]:
     return {
         "id": document.id,
         "shared": checked.shared,
+        "level": checked.level,
         "indexed_documents": checked.indexed_documents,
         "warnings": checked.warnings,
         "matches": [finding.match.row() for finding in checked.findings],
@@ -77,6 +80,8 @@ def _print(document: Document, checked: Checked) -> None:
         f"{checked.shared:.0%} of the text is shared with {len(checked.findings):,}"
         f" of {checked.indexed_documents:,} indexed documents."
     )
+    if checked.level is not None:
+        print(f"UGC level {checked.level}")
     for warning in checked.warnings:
         print(f"Warning: {warning}")
     for match, other, is_source, _ in checked.findings:

@@ -8,8 +8,9 @@ from datetime import UTC, date, datetime
 from apache_beam.options.pipeline_options import GoogleCloudOptions, PipelineOptions
 
 from ...models.corpus.tables import MATCHES
-from ...models.errors import ParyayError, import_extra
+from ...models.errors import ParyayError
 from ...transforms.corpus.workspace import Workspace, open_index
+from ...transforms.locations import check_location
 from ...transforms.read import ReadDocuments
 from ..destination import Destination, absolute, destination_from
 from ..flags import add_settings_arguments, settings_from
@@ -54,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     destination = destination_from(arguments, options, MATCHES)
 
     def read(inputs: Sequence[str]) -> ReadDocuments:
-        files = resolve_inputs(inputs)
+        files = resolve_inputs(inputs, outputs=[arguments.output, arguments.index])
         paths = files if is_local(options) else map(absolute, files)
         return ReadDocuments(paths, read_options(arguments))
 
@@ -90,8 +91,7 @@ def _workspace(
     path = absolute(arguments.index)
     if not arguments.index or path.rstrip("/") == destination.folder.path.rstrip("/"):
         raise ParyayError("--index needs a folder of its own")
-    if path.startswith("gs://"):
-        import_extra("google.cloud.storage", "gcp")
+    check_location(path)
     day = arguments.day or datetime.now(UTC).date()
     workspace = Workspace(open_index(path), day, arguments.keep_days)
     if only_builds_graph(options):

@@ -31,7 +31,8 @@ def days(write, texts):
 
     def day(number, **stories):
         stories |= {f"other-{number}-{n}": f"{write.text()} {texts['footer']}" for n in range(6)}
-        return [{"id": k, "text": v, "published": f"2026-01-0{number}"} for k, v in stories.items()]
+        common = {"published": f"2026-01-0{number}", "outlet": "daily"}
+        return [{"id": id_, "text": text, **common} for id_, text in stories.items()]
 
     return (
         day(1, original=texts["story"]),
@@ -89,6 +90,16 @@ def test_expired_days_are_deleted_and_not_matched(index, scan, texts):
     assert {source for source, _ in output.pairs} == {"rewrite", "new", "copy"}
     assert output.summary["index"] == {"added": 2, "expired": 7, "documents": 11}
     assert len(list((index / "runs").iterdir())) == len(list((index / "days").iterdir())) == 2
+
+
+def test_a_run_that_reads_nothing_expires_nothing(index, scan):
+    before = contents(index)
+    output = scan([{"id": "textless"}], "--index", index, "--keep-days", 1)
+    assert (output.code, contents(index)) == (2, before)
+
+
+def test_check_says_when_the_document_itself_is_indexed(paryay, save, index, days):
+    assert "is in the index" in paryay("check", save(days[0][:1]), "--index", index)[1]
 
 
 class Killed(BaseException):
@@ -150,8 +161,10 @@ def test_what_a_killed_run_left_is_deleted_once_it_cannot_be_running(index, monk
 def test_check_lists_the_documents_and_changes_nothing(check, index, texts, write):
     before = contents(index)
     text = f"{write.text()} {texts['story']} {write.text()} {texts['footer']}"
-    code, out, _ = check(text, index, "--json")
+    code, out, _ = check(text, index, "--json", "--ugc")
     result = json.loads(out)
+    assert result["level"] == 1
+    assert result["warnings"][0].startswith("25% was left out as boilerplate")
     assert (code, result["shared"], result["indexed_documents"]) == (0, 0.25, 16)
     assert {match["source_id"] for match in result["matches"]} == {"original", "rewrite"}
     assert {match["direction"] for match in result["matches"]} == {"unknown"}
@@ -161,7 +174,7 @@ def test_check_lists_the_documents_and_changes_nothing(check, index, texts, writ
 
 def test_check_names_an_earlier_document_as_the_source(paryay, save, index, texts):
     path = save([{"id": "first", "text": texts["later"], "published": "2020-01-01"}])
-    assert "== Later: copy, 2026-01-02" in paryay("check", path, "--index", index)[1]
+    assert "== Later: copy, daily, 2026-01-02" in paryay("check", path, "--index", index)[1]
 
 
 def test_check_finds_nothing_in_new_text(check, index, write):

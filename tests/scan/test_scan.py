@@ -163,12 +163,20 @@ def test_against_compares_across_the_collections_only(scan, save, write):
     assert (output.summary["processed"], output.summary["reference"]) == (6, 3)
 
 
+def test_against_finds_a_whole_class_that_copied_and_a_copy_with_the_same_id(scan, save, write):
+    paragraph, same = write.text(2), document("1", write.text())
+    essays = [document(f"essay-{n}", write.text(3), paragraph) for n in range(60)]
+    output = scan([*essays, same], "--against", save([document("book", paragraph), same]))
+    assert output.pairs.keys() == {("1", "1"), *(("book", each["id"]) for each in essays)}
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
         (["--keep-days", "3"], "need --index"),
         (["--index", "x", "--day", "yesterday"], "such as 2026-01-31"),
         (["--index", "x", "--against", "y"], "not allowed with"),
+        (["--index", "foo://x"], "no file system"),
         (["--against", "missing.jsonl"], "missing.jsonl"),
     ],
 )

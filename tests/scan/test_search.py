@@ -13,8 +13,9 @@ from paryay.models.corpus.candidates import CANDIDATE, choose_candidates
 from paryay.models.corpus.fingerprints import fingerprint
 from paryay.models.corpus.hits import MOST_DOCUMENTS, find_hits
 from paryay.models.corpus.masking import Wanted, masked
-from paryay.models.corpus.matches import Member, is_match
+from paryay.models.corpus.matches import Member, is_earlier, is_match, is_same_page
 from paryay.models.corpus.stories import Link, stories, story_links
+from paryay.models.formats.dates import INDIA
 from paryay.models.records import Document, Passage, Result
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
@@ -66,7 +67,7 @@ def test_a_footer_longer_than_the_stories_is_boilerplate(write, outlet):
 
 def test_a_footer_is_known_where_it_runs_on_from_the_story(write):
     footer = write.text(2)
-    search = Search([f"{write.text()[:-1]} {footer}" for _ in range(30)])
+    search = Search([f"{write.text()[:-1]} {footer}" for _ in range(30)], lambda _: "one")
     assert (search.with_boilerplate, search.pairs) == (30, set())
 
 
@@ -77,9 +78,10 @@ def test_a_wire_story_with_local_additions_is_not_boilerplate(write, outlet):
     assert (search.with_boilerplate, len(search.pairs)) == (0, 99)
 
 
-def test_a_paragraph_that_twenty_outlets_took_is_reuse(write):
+@pytest.mark.parametrize("outlet", [lambda _: None, str])
+def test_a_paragraph_that_twenty_outlets_or_students_took_is_reuse(write, outlet):
     taken = write.text(2)
-    search = Search([f"{write.text()} {taken}" for _ in range(20)], str)
+    search = Search([f"{write.text()} {taken}" for _ in range(20)], outlet)
     assert search.pairs == {(0, n) for n in range(1, 20)}
 
 
@@ -155,3 +157,18 @@ def test_a_digest_does_not_join_the_stories_that_it_draws_on():
 def test_a_list_of_names_is_a_match_only_if_it_is_close(text, score, expected):
     passage = Passage(0, len(text), 0, len(text), "paraphrase", score, text, text)
     assert is_match(Result("", "hi", "SP", 0.1, "", {}, (passage,))) is expected
+
+
+@pytest.mark.parametrize(("day", "hour", "order"), [(1, 2, 0), (1, 10, 0), (2, 2, 1)])
+def test_a_bare_day_gives_no_order_within_that_day(day, hour, order):
+    bare = Document("", "", published=START)
+    timed = Document("", "", published=datetime(2026, 1, day, hour, tzinfo=INDIA))
+    assert is_earlier(bare, timed) - is_earlier(timed, bare) == order
+
+
+def test_a_page_is_known_by_its_url_unless_its_ids_differ():
+    def page(id_, place):
+        return Document(id_, "", url="https://one.example", place=place)
+
+    assert is_same_page(page("a:1", "a:1"), page("b:1", "b:1"))
+    assert not is_same_page(page("x", "a:1"), page("y", "b:1"))

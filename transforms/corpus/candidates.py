@@ -72,11 +72,13 @@ def _shared(element: Bucket, workspace: Workspace) -> Iterator[Any]:
         given = _of(KINDS[kind], parts.get(REFERENCE, ()))
         reference[kind] = workspace.reference(kind, bucket, given, rows["key"])
         yield from workspace.store(kind, bucket, rows)
-    hits = find_hits(
-        checked["phrases"], reference["phrases"], with_each_other=REFERENCE not in parts
+    mutual = REFERENCE not in parts
+    hits = find_hits(checked["phrases"], reference["phrases"], with_each_other=mutual)
+    boilerplate = find_boilerplate(
+        checked["sentences"], reference["sentences"], with_each_other=mutual
     )
     yield from in_buckets("rows", hits.rows)
-    yield from in_buckets("rows", find_boilerplate(checked["sentences"], reference["sentences"]))
+    yield from in_buckets("rows", boilerplate)
     yield _counted(hot_keys=hits.hot_keys)
 
 

@@ -35,10 +35,14 @@ class Fingerprinted(NamedTuple):
 
 
 class FingerprintDocuments(Composite):
-    """Takes `Document | Rejected`. The texts go to files in the workspace."""
+    """Takes `Document | Rejected`. The texts go to files in the workspace.
 
-    def __init__(self, workspace: Workspace) -> None:
+    A reference collection gets keys of its own, since two exports may number a copy alike.
+    """
+
+    def __init__(self, workspace: Workspace, *, is_reference: bool) -> None:
         super().__init__()
+        self._salt = 2**64 - 1 if is_reference else 0
         self._workspace = workspace
 
     def expand(self, records: beam.PCollection) -> Fingerprinted:
@@ -47,7 +51,7 @@ class FingerprintDocuments(Composite):
             checked.documents
             | beam.BatchElements(_BATCH_CHARACTERS, _BATCH_CHARACTERS, element_size_fn=_size)
             | "Fingerprint"
-            >> beam.FlatMap(_fingerprint, self._workspace).with_outputs(
+            >> beam.FlatMap(_fingerprint, self._workspace, self._salt).with_outputs(
                 "fingerprints", "locations", main=RECEIPTS
             )
         )
@@ -78,8 +82,8 @@ def _size(document: Document) -> int:
     return min(max(_LEAST_COST, len(document.text)), _BATCH_CHARACTERS)
 
 
-def _fingerprint(documents: list[Document], workspace: Workspace) -> Iterator[Any]:
-    keys = [document_key(document) for document in documents]
+def _fingerprint(documents: list[Document], workspace: Workspace, salt: int) -> Iterator[Any]:
+    keys = [document_key(document) ^ salt for document in documents]
     for rows in fingerprint(documents, keys):
         yield from in_buckets("fingerprints", rows)
     locations = store_texts(workspace.index.storage, workspace.run, documents, keys)

@@ -78,7 +78,6 @@ def _add_day(_: bytes, workspace: Workspace, receipts: list[Receipt]) -> Receipt
         return sum((each.counts for each in receipts if each.name == name), Counter())
 
     index, digest = workspace.index, counts(DIGEST)
-    expired = index.expire(workspace.first_day_kept)
     day = Day(
         day=str(workspace.day),
         digest=f"{digest['keys',] % 2**64:016x}",
@@ -86,8 +85,11 @@ def _add_day(_: bytes, workspace: Workspace, receipts: list[Receipt]) -> Receipt
         documents=digest["documents",],
         rows={name: count for (name,), count in counts(_STORED).items()},
     )
+    # A run that could read nothing must not cost the index its earlier days.
+    is_added = day.documents and index.add(day, workspace.first_day_kept)
+    expired = index.expire(workspace.first_day_kept) if day.documents else []
     totals = {
-        "added": day.documents if day.documents and index.add(day) else 0,
+        "added": day.documents if is_added else 0,
         "expired": sum(each.documents for each in expired),
         "documents": sum(each.documents for each in index.days()),
     }
