@@ -19,6 +19,7 @@ EXTRAS = {
 EXTRAS["dev"] = [
     *(package for extra in ("train", "crawl", "documents", "serve") for package in EXTRAS[extra]),
     "confluent-kafka",
+    "datasketch",
     "httpx",
     "hypothesis",
     "mypy",

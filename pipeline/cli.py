@@ -1,11 +1,15 @@
 """The `paryay` command."""
 
 import argparse
+import atexit
+import contextlib
+import gc
 import importlib
 import io
+import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
 from ..models.errors import ParyayError
@@ -57,7 +61,8 @@ def _run(argv: list[str]) -> int:
         _overview().parse_args(argv)
     name, *rest = argv
     # Only the chosen command is imported: Beam alone takes longer than a whole `compare`.
-    command = importlib.import_module(f".commands.{name}", __package__)
+    with _quick_quiet_imports():
+        command = importlib.import_module(f".commands.{name}", __package__)
     parser = _Parser(prog=f"paryay {name}", description=COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
     if parser.get_default("beam_flags") is None:
@@ -69,6 +74,21 @@ def _run(argv: list[str]) -> int:
         arguments = parser.parse_intermixed_args(rest)
         arguments.beam_flags = beam_flags
     return int(command.run(arguments))
+
+
+@contextlib.contextmanager
+def _quick_quiet_imports() -> Iterator[None]:
+    # Searching all that Beam imports for garbage takes a second, on the way in and on the way out.
+    gc.disable()
+    atexit.register(gc.freeze)
+    # Beam warns of each optional client that it doesn't find.
+    logging.disable(logging.WARNING)
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
+        gc.freeze()
+        gc.enable()
 
 
 class _ShowVersion(argparse.Action):

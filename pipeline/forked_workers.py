@@ -82,7 +82,7 @@ class _ForkingHandler(worker_handlers.EmbeddedWorkerHandler):
         self._manager = manager
 
     def push(self, request: Any) -> Any:
-        if not request.HasField("process_bundle") or self._keeps_state(request.process_bundle):
+        if not (request.HasField("process_bundle") and self._suits_a_fork(request.process_bundle)):
             return super().push(request)
         bundle = request.instruction_id
         pid, pipe = self._forks.start()
@@ -121,16 +121,17 @@ class _ForkingHandler(worker_handlers.EmbeddedWorkerHandler):
         finally:
             os._exit(0)
 
-    def _keeps_state(self, bundle: Any) -> bool:
-        """State written in a fork would be lost. Beam gives such a stage one worker anyway."""
-        payloads = (
+    def _suits_a_fork(self, bundle: Any) -> bool:
+        """A stage that only passes elements on is not worth one, and state would be lost in one."""
+        steps = [
             beam_runner_api_pb2.ParDoPayload.FromString(step.spec.payload)
             for step in self._manager.get_process_bundle_descriptor(bundle).transforms.values()
             if step.spec.urn == common_urns.primitives.PAR_DO.urn
+        ]
+        keeps_state = (
+            s.state_specs or s.timer_family_specs or s.requests_finalization for s in steps
         )
-        return any(
-            p.state_specs or p.timer_family_specs or p.requests_finalization for p in payloads
-        )
+        return bool(steps) and not any(keeps_state)
 
 
 def _end_with_launcher(pipe: Connection) -> None:

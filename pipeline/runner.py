@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import apache_beam as beam
+import numpy as np
 from apache_beam.options.pipeline_options import (
     DirectOptions,
     GoogleCloudOptions,
@@ -30,6 +31,7 @@ Build = Callable[[beam.Pipeline], object]
 
 # Beam's DirectRunner would first try to download Prism.
 _LOCAL_RUNNERS = {"", "direct", "switchingdirect", "fnapi"}
+_LARGE_BLOCK_BYTES = 30 << 20
 _STEP_NOTE = re.compile(r"\s*\[while running .*", re.DOTALL)
 
 
@@ -101,6 +103,9 @@ def _run_here(build: Build, options: PipelineOptions) -> None:
             direct.direct_running_mode = "multi_processing"
         stack.enter_context(_showing_progress())
         stack.enter_context(_rare_garbage_collection())
+        # Once it has seen a block this large freed, glibc keeps the memory of each batch's arrays
+        # for the next. Else every page of them is a fault.
+        np.empty(_LARGE_BLOCK_BYTES, np.uint8)
         pipeline = beam.Pipeline(FnApiRunner(), options)
         build(pipeline)
         pipeline.run(test_runner_api=False).wait_until_finish()

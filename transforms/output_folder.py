@@ -7,6 +7,7 @@ import uuid
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from apache_beam.io.filesystem import BeamIOError
@@ -34,7 +35,8 @@ class Receipt(NamedTuple):
 class PartialFile:
     def __init__(self, path: str, table: Table, file_format: str) -> None:
         self._receipt = Receipt(table.name, Counter(), path)
-        self._count_by = table.count_by
+        self._count_by = itemgetter(*table.count_by) if table.count_by else lambda _: ()
+        self._counts: dict[Any, int] = defaultdict(int)
         self._folder = FileSystems.split(FileSystems.split(path)[0])[0]
         try:
             self._stream = FileSystems.create(path)
@@ -47,7 +49,7 @@ class PartialFile:
             self._writer.write(row)
         except OSError as error:
             raise _unwritable(self._folder, error) from error
-        self._receipt.counts[tuple(map(row.__getitem__, self._count_by))] += 1
+        self._counts[self._count_by(row)] += 1
 
     def close(self) -> Receipt:
         try:
@@ -55,6 +57,9 @@ class PartialFile:
             self._stream.close()
         except OSError as error:
             raise _unwritable(self._folder, error) from error
+        # For a single column, itemgetter gives no tuple.
+        for key, count in self._counts.items():
+            self._receipt.counts[key if isinstance(key, tuple) else (key,)] = count
         return self._receipt
 
 

@@ -1,4 +1,4 @@
-"""Counts that local workers share with the launcher, since Beam's metrics arrive only at the end."""
+"""Counts that local workers share with the launcher, since Beam's metrics come only at the end."""
 
 import mmap
 from typing import ClassVar

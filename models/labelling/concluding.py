@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -56,14 +57,15 @@ def _sentence_results(ledger: Ledger, measures: Measures, verdicts: Verdicts) ->
     table = np.column_stack(list(reported.values())).astype(np.float64).round(_DECIMALS)
     rows = np.where(np.isnan(table), np.array(None), table).tolist()
     scores = np.asarray(verdicts.scores, np.float64).round(_DECIMALS).tolist()
-    for index, (label, score, row) in enumerate(zip(verdicts.labels, scores, rows, strict=True)):
+    named = map(dict, map(zip, repeat(tuple(reported)), rows))
+    for index, (label, score, row) in enumerate(zip(verdicts.labels, scores, named, strict=True)):
         yield Result(
             id=ledger.ids[index],
             language=ledger.language,
             label=label,
             score=score,
             model=ledger.model,
-            measures=dict(zip(reported, row, strict=True)),
+            measures=row,
             differences=verdicts.differences[index],
             warnings=ledger.warnings.get(index, ()),
             place=ledger.places[index],

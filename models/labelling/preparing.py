@@ -15,6 +15,7 @@ from ..passages.settings import PassageSettings
 from ..records import Pair, Rejected
 from ..settings import Settings
 from ..text import check_text, word_lists
+from ..text.quality import plainly_sound
 from ..text.splitting import MAX_SENTENCE_LENGTH, has_more_sentences
 from .validating import fields_of
 
@@ -79,21 +80,23 @@ def prepare(
 ) -> tuple[list[Prepared], dict[int, Rejected]]:
     """Returns a batch for each language, and by position the pairs that can't be judged."""
     whole = _judged_whole(pairs, settings)
+    texts = [text for pair in pairs for text in (pair.source, pair.suspect)]
     words = word_lists(
-        text[: MOST_CHARACTERS_JUDGED_WHOLE if is_whole else _CHARACTERS_TO_DETECT_BY]
-        for pair, is_whole in zip(pairs, whole, strict=True)
-        for text in (pair.source, pair.suspect)
+        text[: MOST_CHARACTERS_JUDGED_WHOLE if whole[index >> 1] else _CHARACTERS_TO_DETECT_BY]
+        for index, text in enumerate(texts)
     )
+    sound = plainly_sound(texts)
     by_language: dict[str, list[_Checked]] = defaultdict(list)
     rejected = {}
     for position, (pair, is_whole) in enumerate(zip(pairs, whole, strict=True)):
+        sides = slice(2 * position, 2 * position + 2)
+        both = words[sides]
         try:
-            warnings = _check("source", pair.source, is_whole)
-            warnings += _check("suspect", pair.suspect, is_whole)
+            needs_a_look = settings.judge_as == "whole" or not (all(both) and all(sound[sides]))
+            warnings = _check_pair(pair, is_whole) if needs_a_look else ()
         except RecordError as error:
             rejected[position] = reject(pair.place, error, fields_of(pair))
             continue
-        both = words[2 * position : 2 * position + 2]
         language = pair.language or settings.language or detect_language(both[0] + both[1])
         by_language[language].append(_Checked(position, pair, warnings, both if is_whole else None))
     prepared = [
@@ -112,6 +115,10 @@ def _judged_whole(pairs: Sequence[Pair], settings: Settings) -> list[bool]:
         and not has_more_sentences(pair.suspect, MOST_SENTENCES_JUDGED_WHOLE)
         for pair in pairs
     ]
+
+
+def _check_pair(pair: Pair, is_whole: bool) -> tuple[str, ...]:
+    return _check("source", pair.source, is_whole) + _check("suspect", pair.suspect, is_whole)
 
 
 def _check(side: str, text: str, is_whole: bool) -> tuple[str, ...]:

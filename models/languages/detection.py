@@ -11,7 +11,7 @@ from .letters import surprise
 from .profile import profiles
 
 # Indian writing borrows English words freely, and English hardly any in an Indic script.
-_LATIN_WEIGHT = 0.3
+_WEIGHTS = {"LATIN": 0.3}
 
 
 def detect_language(words: Sequence[str]) -> str:
@@ -24,15 +24,14 @@ def detect_language(words: Sequence[str]) -> str:
 
 
 def _main_script(words: Sequence[str]) -> str:
-    first, last = _script(min(words)[0]), _script(max(words)[0])
-    if first and first == last:
-        return first
-    scripts: dict[str, float] = {}
-    for letter, count in Counter([word[0] for word in words]).items():
-        if script := _script(letter):
-            weight = _LATIN_WEIGHT if script == "LATIN" else 1
-            scripts[script] = scripts.get(script, 0) + weight * count
-    return max(scripts, key=scripts.__getitem__, default="")
+    # Sorting is much faster than counting, and shows whether one script has two words in three.
+    ordered = sorted(words)
+    script = _script(ordered[-1][0])
+    if script and script == _script(ordered[len(words) // 3][0]):
+        return script
+    counts = Counter(_script(word[0]) for word in words)
+    del counts[""]
+    return max(sorted(counts), key=lambda name: counts[name] * _WEIGHTS.get(name, 1), default="")
 
 
 @cache

@@ -10,10 +10,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from ..text import normalise
 
+_DIGIT = re.compile("[0-9]")
 _DIGITS = re.compile(r"[0-9]{1,40}(?:\.[0-9]{1,40})?")
 _LONGEST_WORD = 60
 _SCALES = frozenset(10**power for power in range(2, 13))
@@ -28,14 +31,13 @@ class Numerals:
     def __init__(self, lists: Mapping[str, str]) -> None:
         self._first = dict(_listed(lists.get("numbers", "")))
         self._later = {_joined(word): part for word, part in self._first.items()} | self._first
-        self._firsts = tuple(self._first)
-        self._starts = {word[:2] for word in self._first}
+        self._start = re.compile(_any_of(self._first))
         self._endings = ("", *normalise(lists.get("number_endings", "")).split())
         self._links = normalise(lists.get("number_links", "")).split()
         self._parts = lru_cache(1 << 16)(self._read)
 
     def is_number(self, word: str) -> bool:
-        return bool(word[:2] in self._starts and self._parts(word)) or bool(_DIGITS.search(word))
+        return bool(_DIGIT.search(word) or (self._start.match(word) and self._parts(word)))
 
     def values(self, words: Iterable[str]) -> list[Decimal]:
         """The numbers of a sentence, in order: "2 लाख पचास हज़ार" is one."""
@@ -63,8 +65,7 @@ class Numerals:
     def _read(self, word: str) -> tuple[Part, ...]:
         if digits := _DIGITS.findall(word):
             return tuple(Part(Decimal(each), "digits") for each in digits)
-        may_be = word[:2] in self._starts and word.startswith(self._firsts)
-        return self._split(word) if may_be and len(word) <= _LONGEST_WORD else ()
+        return self._split(word) if self._start.match(word) and len(word) <= _LONGEST_WORD else ()
 
     def _split(self, word: str) -> tuple[Part, ...]:
         """The fewest parts that spell the whole word, found from left to right."""
@@ -79,6 +80,16 @@ class Numerals:
                         if word.startswith(ending, end):
                             reached.setdefault(end + len(ending), (*reached[start], part))
         return reached.get(len(word), ())
+
+
+def _any_of(words: Iterable[str]) -> str:
+    """A pattern with a branch for each first letter, so that `re` tries few of the words."""
+    groups = groupby(sorted(words), key=itemgetter(0))
+    branches = (
+        f"{re.escape(first)}(?:{'|'.join(re.escape(word[1:]) for word in group)})"
+        for first, group in groups
+    )
+    return "|".join(branches) or "(?!)"
 
 
 def _listed(numbers: str) -> Iterator[tuple[str, Part]]:

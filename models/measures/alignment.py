@@ -1,12 +1,11 @@
 """Gives each word its likest partner in the other sentence: the base of all extended measures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,16 +15,13 @@ from rapidfuzz.process import cpdist
 from ..languages.grammar import Grammar, grammar
 from .letters import Letters, bucket, read_letters
 from .overlap import Floats, Ints
-
-Flags = NDArray[np.bool_]
+from .word_facts import Flags, word_facts
 
 # A word looks for its partner among this many, which keeps the work linear in a text's length.
 _WINDOW = 64
 _SAME_STEM = 0.9
 # Unrelated words reach the first similarity by chance; from the second on, they are one word.
 _CHANCE, _CERTAIN = 0.45, 0.85
-_CACHED_WORDS = 1 << 17
-_HASH_MASK = (1 << 30) - 1
 
 
 @dataclass(frozen=True)
@@ -87,8 +83,7 @@ def align(word_lists: Sequence[list[str]], language: str) -> Alignment:
     words, texts = _shorter_first(rules.without_fillers(word_lists))
     letters = read_letters(texts)
     tokens = np.fromiter(chain.from_iterable(words), object)
-    readings = np.fromiter(map(_reader(language), tokens.tolist()), np.int64, len(tokens))
-    word, stem = readings >> 32, readings >> 2 & _HASH_MASK
+    word, stem, is_number, negates = word_facts(language).read(tokens)
     counts = np.fromiter(map(len, words), np.int64, len(words))
     sentence = np.repeat(np.arange(len(words)), counts)
     place = np.arange(len(tokens)) - (np.cumsum(counts) - counts)[sentence]
@@ -96,7 +91,6 @@ def align(word_lists: Sequence[list[str]], language: str) -> Alignment:
     partner = _partners(_signatures(letters), counts, sentence, place)
     similarity = _similarities(tokens, partner, word, size)
     similarity = np.maximum(similarity, _SAME_STEM * (stem == stem[partner]))
-    is_number = readings & 2 > 0
     numbers = _numbers(tokens, sentence, is_number, rules)
     # "Two hundred" has no letter in common with "200".
     agreed = [pair for pair, (first, second) in numbers.items() if set(first) == set(second)]
@@ -114,7 +108,7 @@ def align(word_lists: Sequence[list[str]], language: str) -> Alignment:
         size=size,
         word=word,
         stem=stem,
-        negates=readings & 1 > 0,
+        negates=negates,
         is_number=is_number,
         partner=partner,
         similarity=similarity,
@@ -144,23 +138,6 @@ def _numbers(
         words.setdefault(each, []).append(word)
     values = {each: rules.numerals.values(found) for each, found in words.items()}
     return {each >> 1: (values.get(each & ~1, []), values.get(each | 1, [])) for each in values}
-
-
-@cache
-def _reader(language: str) -> Callable[[str], int]:
-    """Packs what is known of a word into one number, which numpy takes in far faster than four."""
-    rules = grammar(language)
-
-    @lru_cache(_CACHED_WORDS)
-    def read(word: str) -> int:
-        return (
-            (crc32(word.encode()) & _HASH_MASK) << 32
-            | (crc32(rules.stem(word).encode()) & _HASH_MASK) << 2
-            | rules.numerals.is_number(word) << 1
-            | rules.negates(word)
-        )
-
-    return read
 
 
 def _signatures(letters: Letters) -> NDArray[np.uint64]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from ..languages import profile
 from ..text import word_lists
 from .alignment import Alignment, align
 from .learned import Tables as Tables
-from .overlap import Floats, Ints, Overlap, overlap
+from .overlap import ITEM_BITS, Floats, Ints, Overlap, hash_words, overlap
 
 if TYPE_CHECKING:
     from ..unl import Synonyms
@@ -30,7 +29,7 @@ class SentencePairs:
         words: Its normalised words.
         terms: What the papers' measures count: the words, or where the language has an
             analyser, the roots of those that are not stop words.
-        vocabulary: The distinct terms. `term_ids` index it, for all sentences end to end.
+        term_ids: A hash of each term, for all sentences end to end.
         term_counts: How many terms each sentence has.
         shared_terms: How the terms of each pair overlap.
         alignment: Of their words, where the measures are to go beyond those of the papers.
@@ -42,7 +41,6 @@ class SentencePairs:
     texts: Sequence[str]
     words: Sequence[list[str]]
     terms: Sequence[list[str]]
-    vocabulary: list[str]
     term_ids: Ints
     term_counts: Ints
     shared_terms: Overlap
@@ -78,16 +76,14 @@ def prepare_sentences(
         from ..marathi import content_roots
 
         terms = [content_roots(each) for each in words]
-    all_terms = list(chain.from_iterable(terms))
-    ids = dict(zip(dict.fromkeys(all_terms), count()))
-    term_ids = np.fromiter(map(ids.__getitem__, all_terms), np.int64, len(all_terms))
     term_counts = np.fromiter(map(len, terms), np.int64, len(terms))
+    # Two terms of a pair are taken for one about once in 10**10 pairs.
+    term_ids = (hash_words(terms) >> np.uint64(64 - ITEM_BITS)).astype(np.int64)
     return SentencePairs(
         language=language,
         texts=texts,
         words=words,
         terms=terms,
-        vocabulary=list(ids),
         term_ids=term_ids,
         term_counts=term_counts,
         shared_terms=overlap(term_ids, term_counts),

@@ -9,8 +9,9 @@ import numpy as np
 from rapidfuzz.distance import Prefix
 
 from ..languages.grammar import Grammar, grammar
-from .alignment import Alignment, Flags
+from .alignment import Alignment
 from .overlap import Floats
+from .word_facts import Flags
 
 Numbers = Sequence[Decimal]
 

@@ -1,5 +1,6 @@
 """How two bags of items overlap, for a whole batch of pairs in one sort."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 ITEM_BITS = 40
+_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,18 @@ class Overlap:
 
     def cosine(self) -> Floats:
         return ratio(self.dot, np.sqrt(self.squares.prod(axis=1)))
+
+
+def hash_words(sentences: Iterable[list[str]]) -> NDArray[np.uint64]:
+    """A hash of each word, whose high bits are the best mixed."""
+    text = "\n".join([*map("\n".join, filter(None, sentences)), ""])
+    letters = np.frombuffer(text.encode("utf-32-le"), "<u4").astype(np.uint64)
+    ends = np.flatnonzero(letters == ord("\n")) + 1
+    sizes = np.diff(ends, prepend=0)
+    places = np.arange(len(letters)) - np.repeat(ends - sizes, sizes)
+    powers = np.cumprod(np.full(sizes.max(initial=0), _MULTIPLIER))
+    hashes: NDArray[np.uint64] = np.add.reduceat(letters * powers[places], ends - sizes)
+    return hashes
 
 
 def overlap(items: Ints, lengths: Ints) -> Overlap:

@@ -3,16 +3,19 @@
 import csv
 import io
 import json
+import os
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import IO, Protocol
 
-import fastavro.write
+import fastavro
 
+from .avro_blocks import encode_block
 from .csv_cells import csv_columns, to_cells
 from .tables import FORMAT_VERSION, Row, Table
 
-_AVRO_BLOCK_BYTES = 1 << 18
+_AVRO_BLOCK_ROWS = 512
+_AVRO_MARKER_BYTES = 16
 
 
 class RowWriter(Protocol):
@@ -25,13 +28,28 @@ def to_json(value: object, indent: int | None = None) -> str:
     return json.dumps(value, ensure_ascii=False, indent=indent, default=datetime.isoformat)
 
 
-def _avro_writer(stream: IO[bytes], table: Table) -> RowWriter:
-    return fastavro.write.Writer(
-        stream,
-        table.schema,
-        sync_interval=_AVRO_BLOCK_BYTES,
-        metadata={"paryay.format_version": str(FORMAT_VERSION)},
-    )
+class _AvroWriter:
+    def __init__(self, stream: IO[bytes], table: Table) -> None:
+        self._stream = stream
+        self._schema = table.schema
+        self._rows: list[Row] = []
+        self._marker = os.urandom(_AVRO_MARKER_BYTES)
+        version = {"paryay.format_version": str(FORMAT_VERSION)}
+        fastavro.writer(stream, table.schema, [], metadata=version, sync_marker=self._marker)
+
+    def write(self, row: Row) -> None:
+        self._rows.append(row)
+        if len(self._rows) == _AVRO_BLOCK_ROWS:
+            self._write_block()
+
+    def flush(self) -> None:
+        if self._rows:
+            self._write_block()
+        self._stream.flush()
+
+    def _write_block(self) -> None:
+        self._stream.write(encode_block(self._rows, self._schema) + self._marker)
+        self._rows.clear()
 
 
 class _JsonLinesWriter:
@@ -69,7 +87,7 @@ class _CsvWriter:
 
 
 WRITERS: Mapping[str, Callable[[IO[bytes], Table], RowWriter]] = {
-    "avro": _avro_writer,
+    "avro": _AvroWriter,
     "jsonl": _JsonLinesWriter,
     "csv": _CsvWriter,
 }

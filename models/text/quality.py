@@ -1,6 +1,7 @@
 """Tells text that can't be checked, so that it never reads as "nothing copied"."""
 
 import re
+from collections.abc import Sequence
 
 from ..errors import RecordError
 from .characters import HIDDEN
@@ -30,6 +31,12 @@ _NOT_PROSE = re.compile(
 _FIRST_INDIC = "\u0900"
 _LEGACY_SHARE = 0.45
 _LEGACY_RUN = 16
+
+
+def plainly_sound(texts: Sequence[str]) -> list[bool]:
+    """Which of the texts, if they have words, surely pass `check_text` with no warning."""
+    doubts = map(_WORTH_A_LOOK.search, texts), map(_STRAY_VOWEL_SIGN.search, texts)
+    return [not (odd or stray) for odd, stray in zip(*doubts, strict=True)]
 
 
 def check_text(text: str) -> list[str]:

@@ -1,0 +1,52 @@
+import io
+from datetime import UTC, datetime
+
+import fastavro
+from hypothesis import given
+from hypothesis import strategies as st
+
+from paryay.models import Document, Passage, Result
+from paryay.models.output.tables import DOCUMENTS, LABELS, document_row, result_row
+from paryay.models.output.writers import WRITERS
+
+texts = st.sampled_from(["", "P", "क" * 100]) | st.text(max_size=5)
+numbers = st.floats(0, 1)
+names = st.sampled_from([(), ("sumo", "unl"), ("sumo", "unl"), ("unl",)])
+results = st.builds(
+    Result,
+    **dict.fromkeys(("id", "language", "label", "model", "place"), texts),
+    score=numbers,
+    measures=names.flatmap(
+        lambda some: st.fixed_dictionaries(dict.fromkeys(some, st.none() | numbers))
+    ),
+    passages=st.sampled_from([(), (Passage(0, 70, 1, 71, "verbatim", 1.0, "क", "ख"),)]),
+    reused_share=st.none() | numbers,
+    level=st.sampled_from([None, 0, 3]),
+    warnings=st.lists(texts, max_size=2).map(tuple),
+)
+documents = st.builds(
+    Document, texts, texts, published=st.sampled_from([None, datetime(2024, 2, 1, tzinfo=UTC)])
+)
+
+
+def read_back(rows, table):
+    writer = WRITERS["avro"](stream := io.BytesIO(), table)
+    for row in rows:
+        writer.write(row)
+    writer.flush()
+    return list(fastavro.reader(io.BytesIO(stream.getvalue())))
+
+
+@given(st.lists(results.map(result_row), max_size=3))
+def test_fastavro_reads_the_results_that_were_written(rows):
+    assert read_back(rows, LABELS) == rows
+
+
+@given(st.lists(documents.map(document_row), max_size=3))
+def test_and_the_documents(rows):
+    assert read_back(rows, DOCUMENTS) == rows
+
+
+def test_many_rows_make_several_blocks():
+    rows = [document_row(Document(str(number), "क" * 2000)) for number in range(1200)]
+    assert read_back(rows, DOCUMENTS) == rows
