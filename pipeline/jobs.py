@@ -18,7 +18,7 @@ from ..models.settings import Settings
 from ..transforms.output_folder import Counts
 from ..transforms.repeats import REPEATED_IDS
 from .destination import Destination
-from .runner import Build, only_builds_graph, run_job
+from .runner import Build, is_local, only_builds_graph, run_job
 
 READ = "read"
 Summary = dict[str, Any]
@@ -48,14 +48,20 @@ def run_batch(build: Build, destination: Destination, options: PipelineOptions) 
     if only_builds_graph(options):
         build_graph(build, options)
         return None
+    is_over = True
     try:
         destination.folder.check()
         destination.check_bigquery()
         run_job(build, options)
         with FileSystems.open(FileSystems.join(destination.folder.path, SUMMARY)) as stream:
             summary: Summary = json.load(stream)
+    except KeyboardInterrupt:
+        # A cluster's job goes on without us, and needs its files.
+        is_over = is_local(options)
+        raise
     finally:
-        destination.discard()
+        if is_over:
+            destination.discard()
     return summary
 
 

@@ -37,9 +37,7 @@ class LabelJob:
             ),
         ]
         if self.destination.keep_texts:
-            receipts.append(
-                records | beam.FlatMap(_text_rows) | WriteTable(folder, tables.DOCUMENTS)
-            )
+            receipts.append(records | WriteTable(folder, tables.DOCUMENTS, _text_rows))
         summary = partial(summarise, "label", self.settings, tables.LABELS)
         receipts | Publish(folder, [tables.LABELS], summary)
 

@@ -95,9 +95,10 @@ class LocalStream:
         """A copy of the last models that loaded, since the user's folder may be half-written."""
         if self._settings.models is None:
             return self._settings
-        for number, model in enumerate(each for each in self._models.current() if each.is_users):
+        own = [model for model in self._models.current() if model.is_users]
+        for number, model in enumerate(own):
             (folder / f"{number:04}.json").write_bytes(model.content)
-        return replace(self._settings, models=str(folder))
+        return replace(self._settings, models=str(folder) if own else None)
 
 
 class _ReadParts(beam.PTransform):

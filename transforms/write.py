@@ -1,7 +1,8 @@
 """Writes a batch job's tables so that none appears before all are whole."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.transforms.window import GlobalWindows
@@ -11,13 +12,18 @@ from ..models.output.tables import Row, Table
 from .composite import Composite
 from .output_folder import OutputFolder, PartialFile, Receipt, Summarise
 
+ToRows = Callable[[Any], Iterable[Row]]
+
 
 class WriteTable(beam.PTransform):
-    """Rows in; out comes a `Receipt` for each file, which stays hidden until `Publish`."""
+    """Rows in; out comes a `Receipt` for each file, which stays hidden until `Publish`.
 
-    def __init__(self, folder: OutputFolder, table: Table) -> None:
+    With `to_rows` it takes what that turns into rows, and spares Beam a step for each.
+    """
+
+    def __init__(self, folder: OutputFolder, table: Table, to_rows: ToRows | None = None) -> None:
         super().__init__(f"Write[{table.name}]")
-        self._write = _WriteFile(folder, table)
+        self._write = _WriteFile(folder, table, to_rows)
 
     def expand(self, rows: beam.PCollection) -> beam.PCollection:
         return rows | beam.ParDo(self._write)
@@ -61,17 +67,19 @@ class Publish(Composite):
 class _WriteFile(beam.DoFn):
     """A file for each bundle that has rows."""
 
-    def __init__(self, folder: OutputFolder, table: Table) -> None:
+    def __init__(self, folder: OutputFolder, table: Table, to_rows: ToRows | None) -> None:
+        self._to_rows = to_rows
         self._folder = folder
         self._table = table
 
     def start_bundle(self) -> None:
         self._file: PartialFile | None = None
 
-    def process(self, row: Row) -> None:
-        if self._file is None:
-            self._file = self._folder.create(self._table)
-        self._file.write(row)
+    def process(self, element: Any) -> None:
+        for row in self._to_rows(element) if self._to_rows else (element,):
+            if self._file is None:
+                self._file = self._folder.create(self._table)
+            self._file.write(row)
 
     def finish_bundle(self) -> Iterator[WindowedValue]:
         if self._file is not None:
