@@ -58,7 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(argv: list[str]) -> int:
     if not argv or argv[0] not in COMMANDS:
-        _overview().parse_args(argv)
+        _overview().parse_args(argv or ["--help"])
     name, *rest = argv
     # Only the chosen command is imported: Beam alone takes longer than a whole `compare`.
     with _quick_quiet_imports():

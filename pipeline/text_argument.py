@@ -21,7 +21,9 @@ _LONGEST_PATH = 1024
 def read_argument(argument: str, *, as_text: bool, encoding: str | None) -> Document:
     """A file gives a document with its name for an id. A mistyped name is never taken as a text."""
     if as_text or not (os.path.exists(argument) or _looks_like_path(argument)):
-        return Document("", check_characters(argument, "the text"))
+        # In an ASCII locale, Python leaves the bytes of UTF-8 undecoded.
+        text = argument.encode(errors="surrogateescape").decode(errors="surrogateescape")
+        return Document("", check_characters(text, "the text"))
     path = Path(argument)
     if not path.exists() or path.is_dir():
         fault = "is a folder" if path.is_dir() else "names no file"

@@ -68,7 +68,9 @@ def fit_rarity(buckets: Buckets, rows: Ints) -> Tables:
 def fit_wording(cues: Any, measures: Floats, classes: Ints) -> NDArray[np.int8]:
     used = np.flatnonzero(np.bincount(cues.indices) > 1)
     inputs = sparse.hstack([cues[:, used], measures * _MEASURES_WEIGHT], format="csr")
-    model = LogisticRegression(C=_WORDING_FREEDOM, tol=1e-3, max_iter=300).fit(inputs, classes)
+    # Weighing every pair is the same as setting C, which scikit-learn 1.10 renames.
+    freedom = np.full(len(classes), _WORDING_FREEDOM)
+    model = LogisticRegression(tol=1e-3, max_iter=300).fit(inputs, classes, sample_weight=freedom)
     weights = model.coef_[:, : len(used)]
     over_np = -weights if len(weights) == 1 else weights[:-1] - weights[-1]
     table = np.zeros(learned.TABLE_SHAPES["wording"], dtype=np.int8)

@@ -87,3 +87,8 @@ def test_nothing_heavy_is_imported(tmp_path):
     modules = subprocess.run(command, capture_output=True, check=True).stdout.decode().split()
     assert "paryay.pipeline.review.pages" in modules
     assert not {"apache_beam", "sklearn", "scipy", "pyarrow", "fastapi"} & set(modules)
+
+
+def test_a_text_typed_in_an_ascii_locale(paryay):
+    undecoded = "नदी में बाढ़".encode().decode("ascii", "surrogateescape")
+    assert json.loads(paryay("compare", undecoded, "नदी में बाढ़", "--json")[1])["score"] == 1
