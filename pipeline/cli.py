@@ -80,15 +80,21 @@ def _run(argv: list[str]) -> int:
 def _quick_quiet_imports() -> Iterator[None]:
     # Searching all that Beam imports for garbage takes a second, on the way in and on the way out.
     gc.disable()
-    atexit.register(gc.freeze)
+    atexit.register(_keep_from_collection)
     # Beam warns of each optional client that it doesn't find.
     logging.disable(logging.WARNING)
     try:
         yield
     finally:
         logging.disable(logging.NOTSET)
-        gc.freeze()
+        _keep_from_collection()
         gc.enable()
+
+
+def _keep_from_collection() -> None:
+    # torch's extensions would list every object of theirs that is left at exit.
+    if "torch" not in sys.modules:
+        gc.freeze()
 
 
 class _ShowVersion(argparse.Action):
