@@ -12,6 +12,7 @@ from scipy import sparse
 from torch.nn import functional
 
 from paryay.models.arrays import lengths
+from paryay.models.letters import Letters
 from paryay.models.meaning import features
 from paryay.models.meaning.features import SOUND_ROWS, Hashes, Vocabulary
 from paryay.models.meaning.vectors import WIDTH
@@ -121,15 +122,15 @@ def choose_features(
     scripts = np.array([script(piece.removeprefix("##")) for piece in pieces])
     names = hashes[[piece.isascii() and piece.istitle() for piece in pieces]][:NAME_PIECES]
     foreign = [word for word in others if script(word) in ("LATIN", "ARABIC")]
-    needed = every[features.word_pieces(foreign, Vocabulary.of(every))[1]]
+    needed = every[features.word_pieces(Letters.of(foreign), Vocabulary.of(every))[1]]
     known = np.unique([*hashes[~np.isin(scripts, ["LATIN", "ARABIC"])], *names, *needed])
     piece_counts = np.bincount(
-        features.word_pieces(taught, Vocabulary.of(known))[0], minlength=len(taught)
+        features.word_pieces(Letters.of(taught), Vocabulary.of(known))[0], minlength=len(taught)
     )
     cut = [word for word, count in zip(taught, piece_counts, strict=True) if count > 1]
-    (_, short), (owners, stems), (long_owners, long) = features.openings(cut)
+    (_, short), (owners, stems), (long_owners, long) = features.openings(Letters.of(cut))
     shares_stem = np.isin(long_owners, owners[np.isin(stems, _repeated(stems, 2))])
-    runs = _repeated(features.letter_runs(taught)[1], LEAST_WORDS_A_RUN)
+    runs = _repeated(features.letter_runs(Letters.of(taught))[1], LEAST_WORDS_A_RUN)
     short = _repeated(short, LEAST_WORDS_A_STEM)
     return Vocabulary.of(np.unique(np.concatenate([known, short, stems, long[shares_stem], runs])))
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from math import prod, sqrt, tanh
 from typing import NamedTuple
 
@@ -89,28 +90,36 @@ def can_compare(one: str, other: str, settings: Settings) -> bool:
 
 
 def judge_across(
-    source: Text, suspect: Text, languages: tuple[str, str], settings: Settings
-) -> Verdict:
-    """Two sentences say the same by their sounds or by their vectors, which see no changed fact."""
-    whole = slice(None)
-    one, other = (
-        Sentences([each.body], [each.words], settings.vectors) for each in (source, suspect)
+    pairs: Sequence[tuple[Text, Text, tuple[str, str]]], settings: Settings
+) -> list[Verdict]:
+    """Two sentences say the same by their sounds or by their vectors, which see no changed fact.
+
+    Takes each source and suspect with their languages.
+    """
+    sides = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+    sources, suspects = (
+        Sentences([each.body for each in side], [each.words for each in side], settings.vectors)
+        for side in sides
     )
-    if settings.vectors:
-        by_meaning = _chance(closeness(one, other, whole, whole).item(), *_OWN_VECTORS)
-    else:
-        matched, *masses = (each.item() for each in affinity(one, other, whole, whole))
-        by_meaning = _chance((matched - _MASS_BY_CHANCE) / sqrt(prod(masses)), *_WORDS)
-    sounds = (" ".join(sound_keys(each.words)) for each in (source, suspect))
-    score = max(by_meaning, _chance(Indel.normalized_similarity(*sounds), *_SOUND))
-    differences = (
-        stated_differences([source.words, suspect.words], languages) if score >= 0.5 else ()
-    )
-    if differences:
-        score *= 1 - _NEVER_SURER
-    return Verdict(
-        "P" if score >= 0.5 else "NP", round(score, 4), embedder_name(settings.vectors), differences
-    )
+    keys = iter(sound_keys([word for pair in pairs for each in pair[:2] for word in each.words]))
+    verdicts = []
+    for number, (source, suspect, languages) in enumerate(pairs):
+        sounds = (" ".join(islice(keys, len(each.words))) for each in (source, suspect))
+        by_sound = _chance(Indel.normalized_similarity(*sounds), *_SOUND)
+        score = max(by_sound, _by_meaning(sources, suspects, slice(number, number + 1)))
+        words = source.words, suspect.words
+        differences = stated_differences(words, languages) if score >= 0.5 else ()
+        score *= 1 - _NEVER_SURER * bool(differences)
+        label: Label = "P" if score >= 0.5 else "NP"
+        verdicts.append(Verdict(label, round(score, 4), embedder_name(sources.own), differences))
+    return verdicts
+
+
+def _by_meaning(sources: Sentences, suspects: Sentences, pair: slice) -> float:
+    if sources.own:
+        return _chance(closeness(sources, suspects, pair, pair).item(), *_OWN_VECTORS)
+    matched, *masses = (each.item() for each in affinity(sources, suspects, pair, pair))
+    return _chance((matched - _MASS_BY_CHANCE) / sqrt(prod(masses)), *_WORDS)
 
 
 def _surely_differ(one: Sequence[str], other: Sequence[str], least: int) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from .arrays import Rows
+from .arrays import Ints, Keys, Rows
+from .compiling import compiled
+from .letters import Letters
 
 _Value = TypeVar("_Value")
 
@@ -31,29 +32,60 @@ class WordCache(Generic[_Value]):
 
 
 class WordTable:
-    """As `WordCache`, for values that are rows of an array.
+    """As `WordCache`, for values that are rows of arrays, which `compute` gives column by column.
 
-    A word has one of the slots, by its hash, and a later word may take it. So the table never
-    grows or starts afresh, and the common words are nearly always in it.
+    A row never changes, so callers read it where it lies. A full table gives way to a new one.
     """
 
-    def __init__(self, compute: Callable[[list[str]], Rows], row: DTypeLike, slots: int) -> None:
+    def __init__(self, compute: Callable[[list[str]], Sequence[Rows]], size: int) -> None:
         self._compute = compute
-        self._rows = np.zeros(slots, row)
-        self._keys = np.zeros(slots, np.int64)
+        self._size = size
+        self._table: _Table | None = None
         self._lock = threading.Lock()
 
-    def __call__(self, words: Sequence[str]) -> Rows:
-        # Python's hash is never -1, so no key is that of an empty slot.
-        keys = np.fromiter(map(hash, words), np.int64, len(words)) + 1
-        slots = keys % len(self._keys)
+    def __call__(self, words: Sequence[str], letters: Letters) -> tuple[Ints, list[Rows]]:
+        """Each word's row, and the columns."""
+        keys = letters.hashes()
         with self._lock:
-            rows = self._rows.take(slots, axis=0)
-            if len(missed := np.flatnonzero(self._keys[slots] != keys)):
-                _, first, copies = np.unique(keys[missed], return_index=True, return_inverse=True)
-                new = missed[first]
-                computed = self._compute(list(map(words.__getitem__, new.tolist())))
-                rows[missed] = computed[copies]
-                taken, takers = np.unique(slots[new], return_index=True)
-                self._keys[taken], self._rows[taken] = keys[new[takers]], computed[takers]
-        return rows
+            # Out of reach meanwhile, so that an error can't leave keys that have no rows.
+            table, self._table = self._table, None
+            if not table or table.count + len(keys) > len(table.keys):
+                table = _Table(max(self._size, len(keys)))
+            rows, new = _look_up(keys, table.keys, table.count, table.slots)
+            if len(new) or not table.columns:
+                table.add(self._compute(list(map(words.__getitem__, new.tolist()))))
+            self._table = table
+        return rows, table.columns
+
+
+class _Table:
+    def __init__(self, size: int) -> None:
+        self.keys = np.empty(size, np.uint64)
+        self.slots = np.zeros(2 << (size - 1).bit_length(), np.int32)
+        self.columns: list[Rows] = []
+        self.count = 0
+
+    def add(self, rows: Sequence[Rows]) -> None:
+        self.columns = self.columns or [
+            np.empty((len(self.keys), *each.shape[1:]), each.dtype) for each in rows
+        ]
+        for column, new in zip(self.columns, rows, strict=True):
+            column[self.count : self.count + len(new)] = new
+        self.count += len(rows[0])
+
+
+@compiled(after=100_000)
+def _look_up(wanted: Keys, keys: Keys, count: int, slots: Rows) -> tuple[Ints, Ints]:
+    """Each key's row, and the places of those that are added. A slot holds a row + 1, or 0."""
+    rows, new = np.empty(len(wanted), np.int64), np.empty(len(wanted), np.int64)
+    added, mask = 0, len(slots) - 1
+    for place in range(len(wanted)):
+        slot = np.int64(wanted[place] >> np.uint64(1)) & mask
+        while slots[slot] and keys[slots[slot] - 1] != wanted[place]:
+            slot = slot + 1 & mask
+        if not slots[slot]:
+            keys[count + added], new[added] = wanted[place], place
+            added += 1
+            slots[slot] = count + added
+        rows[place] = slots[slot] - 1
+    return rows, new[:added]

@@ -1,6 +1,6 @@
 """Hot loops, written once as plain Python over arrays, and compiled by numba when that pays.
 
-Loading numba takes longer than comparing two sentences, so a loop is interpreted until it has
+Loading numba takes longer than comparing two sentences, so loops are interpreted until they have
 had enough work. Both ways take the same steps on the same types, and give the same numbers.
 
 numba keeps what it compiles on disk, and compiles anew only when the loop's own file has changed.
@@ -29,7 +29,9 @@ def helper(function: _Function) -> _Function:
 
 
 class compiled:  # noqa: N801
-    """Marks a loop. It is compiled once its first arguments have held `after` items in all."""
+    """Marks a loop. With `after` items in its first argument, it would be interpreted for about as
+    long as numba takes to load. Once the loops have done that much between them, all are compiled.
+    """
 
     def __init__(self, after: int) -> None:
         self._after = after
@@ -41,13 +43,16 @@ class compiled:  # noqa: N801
 
 
 class _Loop(Generic[_Result]):
+    _work_done = 0.0
+
     def __init__(self, function: Callable[..., _Result], after: int) -> None:
         self._function = function
-        self._items_left = after
+        self._after = after
 
     def __call__(self, work: Sized, /, *rest: Any, **named: Any) -> _Result:
-        self._items_left -= len(work)
-        if self._items_left >= 0:
+        if _Loop._work_done < 1:
+            _Loop._work_done += len(work) / self._after
+        if _Loop._work_done < 1:
             with np.errstate(over="ignore"):  # Hashes wrap around.
                 return self._function(work, *rest, **named)
         try:

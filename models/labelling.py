@@ -50,7 +50,7 @@ class AnalysedPair(NamedTuple):
 
 
 class Pending(NamedTuple):
-    """What a pair's result will need of it. `across` stands in for the judge's verdict."""
+    """What a pair's result will need of it."""
 
     id: str
     place: str
@@ -58,7 +58,6 @@ class Pending(NamedTuple):
     warnings: tuple[str, ...]
     carried: Any
     fields: Mapping[str, object]
-    across: Verdict | None = None
 
 
 @dataclass
@@ -68,6 +67,7 @@ class Manifest:
     The sentence pairs of a batch are those judged whole, then those of each document pair.
 
     Attributes:
+        across: By their numbers, the verdicts on pairs in two languages, which replace the judge's.
         documents: Each with its shortlist and the number of its sentence pairs.
         texts: Of the pairs judged whole, only if an encoder will need them, as `blend` says.
     """
@@ -75,6 +75,7 @@ class Manifest:
     language: str
     model: str
     whole: list[Pending] = field(default_factory=list)
+    across: dict[int, Verdict] = field(default_factory=dict)
     documents: list[tuple[Pending, Shortlist, int]] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     blend: Blend | None = None
@@ -207,20 +208,21 @@ def _prepare_language(
     manifest = Manifest(language, model.name)
     most_sentences = _most_sentences_judged_whole(settings)
     whole: list[Text] = []
-    picked = []
+    picked, across = [], {}
     for record, source, suspect, carried, lead in pairs:
         own = side_languages(source, suspect, language, bool(record.language or settings.language))
         warnings = _warnings(source, suspect) + not_compared(source, suspect, own, settings)
         pending = Pending(record.id, record.place, own, warnings, carried, record.fields)
         if max(len(source.in_windows().spans), len(suspect.in_windows().spans)) <= most_sentences:
             if own[0] != own[1] and settings.by_meaning:
-                pending = pending._replace(across=judge_across(source, suspect, own, settings))
+                across[len(manifest.whole)] = source, suspect, own
             manifest.whole.append(pending)
             whole += source, suspect
         else:
             listed, sentences = shortlist(source, suspect, settings, lead)
             manifest.documents.append((pending, listed, len(sentences) // 2))
             picked += sentences
+    manifest.across = dict(zip(across, judge_across([*across.values()], settings), strict=True))
     texts = [text.body for text in whole]
     if blend := model.blend(settings.encoder):
         manifest.texts, manifest.blend = texts, blend
@@ -265,15 +267,17 @@ def _sentence_results(judged: Judged) -> Iterator[tuple[Result, Any]]:
     rows = np.where(np.isnan(table), np.array(None), table).tolist()
     scores = np.asarray(verdicts.scores, np.float64).round(_DECIMALS).tolist()
     named = map(dict, map(zip, repeat(tuple(reported)), rows))
-    for pending, label, score, row, differences in zip(
-        manifest.whole, verdicts.labels, scores, named, verdicts.differences, strict=True
+    judges = zip(verdicts.labels, scores, repeat(manifest.model), verdicts.differences)
+    for number, (pending, verdict, row) in enumerate(
+        zip(manifest.whole, judges, named, strict=True)
     ):
+        label, score, model, differences = manifest.across.get(number, verdict)
         result = Result(
             id=pending.id,
             language=manifest.language,
             label=label,
             score=score,
-            model=manifest.model,
+            model=model,
             measures=row,
             differences=differences,
             warnings=pending.warnings,
@@ -282,8 +286,6 @@ def _sentence_results(judged: Judged) -> Iterator[tuple[Result, Any]]:
             suspect_language=pending.languages[1],
             fields=pending.fields,
         )
-        if across := pending.across:
-            result = replace(result, **across._asdict())
         yield result, pending.carried
 
 

@@ -3,22 +3,23 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, reduce
 from importlib.resources import files
-from typing import NamedTuple
+from operator import or_
 
+import numpy as np
+
+from ..arrays import Flags
 from ..caching import WordCache
+from ..letters import BREAK, Codes, Letters, code_points
 
 _BLOCK = 0x80
-
-_Rules = list[tuple[re.Pattern[str], str]]
-
-
-class _Tables(NamedTuple):
-    spellings: _Rules
-    letters: dict[int, str]
-    sounds: _Rules
+_LAST_LISTED = 0x1EFF
+# Added to what is neither a letter nor a digit, so that one comparison tells.
+_NO_LETTER = 1 << 21
+_END = _NO_LETTER + BREAK
+_A, _H, _I, _K, _M, _N, _P, _S, _T, _U, _V, _Y, _Z = map(ord, "ahikmnpstuvyz")
 
 
 def sound_keys(words: Sequence[str]) -> list[str]:
@@ -29,24 +30,73 @@ def sound_keys(words: Sequence[str]) -> list[str]:
     return _cached_keys(words)
 
 
-def spell_by_sound(words: Sequence[str]) -> list[str]:
-    """`sound_keys` of one word or more, for a caller with a cache of its own."""
-    tables = _tables()
-    text = _rewrite("\n".join(words), tables.spellings).translate(tables.letters)
-    return [key or "a" for key in _rewrite(text, tables.sounds).split("\n")]
-
-
-_cached_keys = WordCache(spell_by_sound, size=1 << 18)
-
-
-def _rewrite(text: str, rules: _Rules) -> str:
-    for pattern, replacement in rules:
+def spell_by_sound(words: Sequence[str]) -> Letters:
+    """As `sound_keys`, for a caller with a cache of its own. Here a key may be empty."""
+    spellings, letters = _tables()
+    text = "\n".join(["", *words, ""])
+    for pattern, replacement in spellings:
         text = pattern.sub(replacement, text)
-    return text
+    codes = code_points(text)
+    sounds = letters.take(codes, axis=0, mode="clip")
+    sounds[:, 0] = np.where(codes > _LAST_LISTED, codes, sounds[:, 0])
+    return Letters.between_breaks(_loosened(sounds.ravel().compress(sounds.ravel() > 0)))
+
+
+_cached_keys = WordCache(
+    lambda words: [key or "a" for key in spell_by_sound(words).words()], size=1 << 18
+)
+
+
+class _Sounds:
+    """`at(-1)` is the sound before each, `at(0)` each itself, and so on."""
+
+    def __init__(self, codes: Codes) -> None:
+        is_letter = np.strings.isalnum(codes.view("U1"))
+        ends = np.full(2, _END, np.uint32)
+        self._codes = np.concatenate([ends, np.where(is_letter, codes, codes + _NO_LETTER), ends])
+
+    def __call__(self, offset: int) -> Codes:
+        return self._codes[2 + offset : len(self._codes) - 2 + offset]
+
+    def is_letter(self, offset: int) -> Flags:
+        return self(offset) < _NO_LETTER
+
+    def is_among(self, offset: int, *sounds: int) -> Flags:
+        return reduce(or_, (self(offset) == each for each in sounds))
+
+    def drop(self, dropped: Flags) -> None:
+        self._codes = self._codes.compress(np.concatenate([[True] * 2, ~dropped, [True] * 2]))
+
+    def drop_doubles(self) -> None:
+        self.drop((self(0) == self(1)) & (self(0) >= _A) & (self(0) <= _Z))
+
+
+def _loosened(codes: Codes) -> Codes:
+    """The rules for the sounds of every script alike. The meaning model is trained on them."""
+    at = _Sounds(codes)
+    # Glides come and go: ऐसा is "aisa" or "esa", and ఉంది is "undi" or "vundi".
+    np.putmask(at(0), at(0) == _Y, _I)
+    at.drop((at(0) == _I) & (at(1) == _H))
+    at.drop((at(0) == _V) & (at(1) == _U) & ~at.is_letter(-1))
+    # Typists agree on few vowels. An "a" counts only at the start, and "u" in the shortest words.
+    at.drop((at(0) == _A) & (at(1) == _I) & ~at.is_letter(-1))
+    at.drop((at(0) == _A) & at.is_letter(-1))
+    is_last = (at(1) == _END) | (at(1) == _N) & at.is_among(2, _N, _END)
+    at.drop((at(0) == _U) & at.is_letter(-1) & (at.is_letter(-2) | ~is_last))
+    at.drop_doubles()
+    # The nasal that ends नहीं is typed or not.
+    at.drop((at(0) == _N) & at.is_among(-1, _I, _U) & ~at.is_letter(1))
+    # An "i" counts in the first syllable, and at the end.
+    at.drop((at(0) == _I) & at.is_letter(-2) & at.is_letter(-1) & at.is_letter(1))
+    is_nasal = (at(0) == _M) & at.is_letter(-1) & at.is_among(1, _P, _S, _T, _K, _V, _M, _N, _H)
+    np.putmask(at(0), is_nasal, _N)
+    at.drop_doubles()
+    return at(0) % np.uint32(_NO_LETTER)
 
 
 @cache
-def _tables() -> _Tables:
+def _tables() -> tuple[list[tuple[re.Pattern[str], str]], Codes]:
+    """The rules of spelling; and a row for each code point, with its sounds, and else zeros."""
     data = tomllib.loads(files(__package__).joinpath("sounds.toml").read_text("utf-8"))
     letters = {block + place: "" for block in data["blocks"] for place in range(_BLOCK)}
     for sound, group in data["letters"].items():
@@ -54,11 +104,9 @@ def _tables() -> _Tables:
         letters |= {block + place: sound for block in data["blocks"] for place in places}
     for sound, group in data["own_letters"].items():
         letters |= dict.fromkeys(map(ord, group.split()), sound)
-    for accented in (*range(0xC0, 0x250), *range(0x1E00, 0x1F00)):
+    for accented in (*range(0xC0, 0x250), *range(0x1E00, _LAST_LISTED + 1)):
         plain = unicodedata.normalize("NFD", chr(accented))[0]
         letters[accented] = letters.get(ord(plain), plain)
-    return _Tables(_compiled(data["spellings"]), letters, _compiled(data["sounds"]))
-
-
-def _compiled(rules: Iterable[Sequence[str]]) -> _Rules:
-    return [(re.compile(pattern), replacement) for pattern, replacement in rules]
+    table = np.array([letters.get(code, chr(code)) for code in range(_LAST_LISTED + 1)], "U2")
+    spellings = [(re.compile(pattern), replacement) for pattern, replacement in data["spellings"]]
+    return spellings, table.view(np.uint32).reshape(-1, 2)

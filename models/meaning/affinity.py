@@ -6,20 +6,30 @@ same topic far better than one vector for each sentence does.
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import lengths
+from ..arrays import Ints, Rows, first_places, lengths
+from ..compiling import compiled
 from ..errors import ParyayError
-from .vectors import COVERED_LANGUAGES, Vectors, hubness, model_id, sentence_vectors, word_vectors
+from .vectors import (
+    COVERED_LANGUAGES,
+    Vectors,
+    Words,
+    cosine,
+    distinct_words,
+    hubness,
+    model_id,
+    sentence_vectors,
+)
 
 # Unrelated words reach the first cosine; from the second on, two words say the same.
 UNRELATED, SYNONYMOUS = 0.2, 0.5
 # The very same word is as often the topic's as the source's.
-_SAME_WORD = 0.7
+_SAME_COSINE, _SAME_WORD = 0.995, 0.7
+_LEAST_MASS = np.float32(0.1)
 # A word's weight is divided among its counterparts within so many sentences.
 _REACH = 4
 # What brings a user's vectors to the scale of ours.
@@ -69,6 +79,10 @@ class Sentences:
         self.texts, self.words, self.own = texts, words, own
 
     @cached_property
+    def distinct(self) -> tuple[Words, Ints]:
+        return distinct_words(self.words)
+
+    @cached_property
     def embedded(self) -> tuple[Vectors, Vectors]:
         """Unit vectors, and for each the cosine that it reaches by chance."""
         if self.own is None:
@@ -97,10 +111,11 @@ def affinity(source: Sentences, suspect: Sentences, rows: slice, columns: slice)
         )
         shares = _SHARE_OF_THE_SAME * np.maximum(closeness(source, suspect, rows, columns), 0)
         return Affinity(shares * np.sqrt(down[:, None] * across), down, across)
-    sources, suspects = _Vocabulary(source.words[columns]), _Vocabulary(suspect.words[rows])
-    cosines = suspects.vectors @ sources.vectors.T
-    matched = suspects.found_in(sources, cosines.T) + sources.found_in(suspects, cosines).T
-    return Affinity(matched / 2, suspects.masses, sources.masses)
+    sources, suspects = _Vocabulary(source, columns), _Vocabulary(suspect, rows)
+    cosines = _cosines(suspects.rows, suspects.directions, sources.rows, sources.directions)
+    down, suspect_mass = suspects.found_in(sources, cosines.T.copy())
+    across, source_mass = sources.found_in(suspects, cosines)
+    return Affinity((down + across.T) / 2, suspect_mass, source_mass)
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -117,29 +132,90 @@ def embedder_name(own: Embedder | None) -> str:
 
 
 class _Vocabulary:
-    """The distinct words of some sentences."""
+    """The distinct words of some sentences, as `rows` among `directions`."""
 
-    def __init__(self, sentences: Sequence[list[str]]) -> None:
-        numbers = {word: n for n, word in enumerate(dict.fromkeys(chain.from_iterable(sentences)))}
-        self._words = np.array([numbers[word] for word in chain.from_iterable(sentences)])
-        self._firsts = [0, *lengths(sentences).cumsum().tolist()]
-        vectors = word_vectors(list(numbers))
-        self.vectors = unit(vectors)
-        self._weights = np.zeros((len(sentences), len(numbers)), np.float32)
-        owners = np.repeat(np.arange(len(sentences)), lengths(sentences))
-        self._weights[owners, self._words] = np.linalg.norm(vectors, axis=1)[self._words] ** 1.2
-        self.masses: Vectors = np.maximum(self._weights.sum(axis=1), 0.1)
-        # A word that its own text repeats is a word of the topic.
-        self._weights /= np.sqrt(np.maximum(np.count_nonzero(self._weights, axis=0), 1))
+    def __init__(self, sentences: Sentences, chosen: slice) -> None:
+        (rows, self.directions, weights), ends = sentences.distinct
+        first, last, _ = chosen.indices(len(sentences.words))
+        rows, self._ends = rows[ends[first] : ends[last]], ends[first : last + 1] - ends[first]
+        self.rows, self._words = _numbered(rows, first_places(rows, np.array([0, len(rows)])))
+        self._weights = weights[self.rows] ** 1.2
 
-    def found_in(self, other: "_Vocabulary", cosines: Vectors) -> Vectors:
-        """What each of the other's sentences has of each of ours. Its words are the rows."""
-        by_word = cosines[other._words]
-        best = np.array([by_word[start:end].max(axis=0) for start, end in pairwise(other._firsts)])
-        found = np.clip((best - UNRELATED) / (SYNONYMOUS - UNRELATED), 0, 1)
-        found[best > 0.995] = _SAME_WORD
-        places = np.arange(len(found))
-        is_near = np.abs(places[:, None] - places) <= _REACH
-        found /= np.maximum(is_near.astype(np.float32) @ found, 1)
-        weights: Vectors = self._weights @ found.T
-        return weights
+    def found_in(self, other: "_Vocabulary", cosines: Vectors) -> tuple[Vectors, Vectors]:
+        """What each of the other's sentences has of each of ours, and the mass of ours.
+
+        The other's words are the rows of `cosines`.
+        """
+        found = _shared_out(_likenesses(cosines, other._words, other._ends))
+        return _matched(self._words, self._ends, self._weights, found)
+
+
+@compiled(after=300_000)
+def _numbered(items: Ints, firsts: Ints) -> tuple[Ints, Ints]:
+    """The distinct items, and each item's number among them."""
+    distinct, numbers = np.empty(len(items), np.int64), np.empty(len(items), np.int64)
+    count = 0
+    for place in range(len(items)):
+        if firsts[place] == place:
+            distinct[count], numbers[place] = items[place], count
+            count += 1
+        else:
+            numbers[place] = numbers[firsts[place]]
+    return distinct[:count], numbers
+
+
+@compiled(after=80)
+def _cosines(rows: Ints, directions: Rows, other_rows: Ints, others: Rows) -> Vectors:
+    cosines = np.empty((len(rows), len(other_rows)), np.float32)
+    for one in range(len(rows)):
+        for other in range(len(other_rows)):
+            cosines[one, other] = cosine(directions, rows[one], others, other_rows[other])
+    return cosines
+
+
+@compiled(after=2_000)
+def _likenesses(cosines: Vectors, words: Ints, ends: Ints) -> Vectors:
+    """For each sentence and each column, from 0 to 1, how surely one of its words says the same."""
+    found = np.zeros((len(ends) - 1, cosines.shape[1]), np.float32)
+    for sentence in range(len(found)):
+        for place in range(ends[sentence], ends[sentence + 1]):
+            for column in range(cosines.shape[1]):
+                found[sentence, column] = max(
+                    found[sentence, column], cosines[words[place], column]
+                )
+        for column in range(cosines.shape[1]):
+            best = np.float64(found[sentence, column])
+            likeness = min(max((best - UNRELATED) / (SYNONYMOUS - UNRELATED), 0.0), 1.0)
+            found[sentence, column] = _SAME_WORD if best > _SAME_COSINE else likeness
+    return found
+
+
+@compiled(after=500)
+def _shared_out(found: Vectors) -> Vectors:
+    shares = np.zeros(found.shape, np.float32)
+    for sentence in range(len(found)):
+        for near in range(max(0, sentence - _REACH), min(len(found), sentence + _REACH + 1)):
+            for word in range(found.shape[1]):
+                shares[sentence, word] += found[near, word]
+        for word in range(found.shape[1]):
+            shares[sentence, word] = found[sentence, word] / max(
+                shares[sentence, word], np.float32(1)
+            )
+    return shares
+
+
+@compiled(after=20_000)
+def _matched(words: Ints, ends: Ints, weights: Vectors, found: Vectors) -> tuple[Vectors, Vectors]:
+    matched = np.zeros((len(ends) - 1, len(found)), np.float32)
+    masses, holders = np.zeros(len(matched), np.float32), np.zeros(len(weights), np.float32)
+    for word in words:
+        holders[word] += np.float32(1)
+    for sentence in range(len(matched)):
+        for word in words[ends[sentence] : ends[sentence + 1]]:
+            masses[sentence] += weights[word]
+            # A word that its own text repeats is a word of the topic.
+            weight = weights[word] / np.sqrt(holders[word])
+            for other in range(len(found)):
+                matched[sentence, other] += weight * found[other, word]
+        masses[sentence] = max(masses[sentence], _LEAST_MASS)
+    return matched, masses

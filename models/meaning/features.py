@@ -11,14 +11,15 @@ of rows, so that a name or a number that training never saw still matches itself
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Flags, Ints, Keys, code_points, lengths, mixed, ranges
+from ..arrays import Ints, Rows, bounds, mixed
 from ..compiling import compiled, helper
 from ..languages.sounds import spell_by_sound
+from ..letters import BREAK, Codes, Letters
 
 Hashes = NDArray[np.uint32]
 
@@ -28,42 +29,38 @@ OPENINGS = (5, 7, 10)
 _LETTER_RUN = 4
 _SOUND_RUN = 4
 _SOUND_OPENINGS = (4, 5, 6)
+_WHOLE = 1 << 20
 
 # What a hash stands for.
 _FIRST_PIECE, _LATER_PIECE, _OPENING, _LETTERS, _SOUNDS = range(5)
 
-_BRAHMIC = range(0x900, 0xD80)
-_BLOCK = 0x80
+_BRAHMIC, _BRAHMIC_END, _BLOCK = 0x900, 0xD80, 0x80
+_START_MARK, _END_MARK, _A, _I, _U = map(ord, "<>aiu")
 _LOW_BITS = 13
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _LOW_HALF = np.uint64(0xFFFFFFFF)
 _UNKNOWN = -1
-_VOWELS = str.maketrans("", "", "aiu")
 
 
 class Vocabulary(NamedTuple):
-    """The hashes that have rows, sorted, and by a hash's top bits, where to look for it."""
+    """The hashes that have rows, sorted.
+
+    Attributes:
+        starts: By a hash's top bits, where to look for it.
+        marks: By those too, a bit for the last four bits of each, which ends most vain searches.
+    """
 
     hashes: Hashes
     starts: NDArray[np.int32]
+    marks: NDArray[np.uint16]
 
     @classmethod
     def of(cls, hashes: Hashes) -> "Vocabulary":
-        counts = np.bincount(hashes >> _LOW_BITS, minlength=1 << 32 - _LOW_BITS)
-        return cls(np.array(hashes), np.append(0, np.cumsum(counts)).astype(np.int32))
-
-    def look_up(self, hashes: Hashes) -> tuple[Ints, Flags]:
-        """The row of each hash, and whether it has one."""
-        rows = _rows(hashes, self)
-        return rows, rows != _UNKNOWN
-
-
-class _Letters(NamedTuple):
-    """Texts laid end to end: a hash of each letter, and where each text starts and ends."""
-
-    keys: Keys
-    starts: Ints
-    ends: Ints
+        tops, count = hashes >> _LOW_BITS, 1 << 32 - _LOW_BITS
+        marks = np.zeros(count, np.uint16)
+        np.bitwise_or.at(marks, tops, np.uint16(1) << (hashes & 15).astype(np.uint16))
+        starts = bounds(np.bincount(tops, minlength=count)).astype(np.int32)
+        return cls(np.array(hashes), starts, marks)
 
 
 def features(words: Sequence[str], known: Vocabulary) -> tuple[Ints, Ints]:
@@ -71,127 +68,130 @@ def features(words: Sequence[str], known: Vocabulary) -> tuple[Ints, Ints]:
 
     The rows are those of the vocabulary, and then those of the sounds.
     """
-    found = [word_pieces(words, known)]
-    for owners, hashes in (*openings(words), letter_runs(words)):
-        rows, is_known = known.look_up(hashes)
-        found.append((owners[is_known], rows[is_known]))
+    letters = Letters.of(words)
+    found = [word_pieces(letters, known)]
+    for owners, hashes in (*openings(letters), letter_runs(letters)):
+        found.append(_known(owners, hashes, *known))
     for owners, hashes in _sound_runs(words):
-        found.append((owners, len(known.hashes) + hashes.astype(np.int64) % SOUND_ROWS))
+        found.append((owners, len(known.hashes) + (hashes % SOUND_ROWS).astype(np.int64)))
     owners, rows = map(np.concatenate, zip(*found, strict=True))
     return owners, rows
 
 
-def word_pieces(words: Sequence[str], known: Vocabulary) -> tuple[Ints, Ints]:
+def word_pieces(letters: Letters, known: Vocabulary) -> tuple[Ints, Ints]:
     """The word and the row of each piece. A letter that starts no known piece is passed over."""
-    letters = _letters(words)
-    rows = _piece_rows(*letters, known)
-    places = np.flatnonzero(rows != _UNKNOWN)
-    return np.repeat(np.arange(len(words)), letters.ends - letters.starts)[places], rows[places]
+    return _pieces(*letters, *known)
 
 
 def piece_hashes(pieces: Sequence[str]) -> Hashes:
     """The hashes of pieces written as BERT writes them: "play", and "##ing" within a word."""
-    keys, starts, ends = _letters([piece.removeprefix("##") for piece in pieces])
-    first, later = (_hashes(starts, ends, keys, kind) for kind in (_FIRST_PIECE, _LATER_PIECE))
+    codes, breaks = Letters.of(piece.removeprefix("##") for piece in pieces)
+    first, later = (
+        _stretches(codes, breaks[:-1] + 1, breaks[1:], kind, _WHOLE, _UNKNOWN, False)[1]
+        for kind in (_FIRST_PIECE, _LATER_PIECE)
+    )
     return np.where([piece.startswith("##") for piece in pieces], later, first)
 
 
-def openings(words: Sequence[str]) -> list[tuple[Ints, Hashes]]:
+def openings(letters: Letters) -> list[tuple[Ints, Hashes]]:
     """For each size, the words that are longer than the size before, and how they open."""
-    letters = _letters(words, after=">")
+    codes, breaks = letters
     return [
-        _openings(letters, size, _OPENING, longer_than=before)
+        _stretches(codes, breaks[:-1] + 1, breaks[1:] + 1, _OPENING, size, before, False)
         for before, size in pairwise((0, *OPENINGS))
     ]
 
 
-def letter_runs(words: Sequence[str]) -> tuple[Ints, Hashes]:
-    return _runs(_letters(words, "<", ">", fold_scripts=True), _LETTER_RUN, _LETTERS)
+def letter_runs(letters: Letters) -> tuple[Ints, Hashes]:
+    codes, breaks = letters
+    is_brahmic = (codes >= _BRAHMIC) & (codes < _BRAHMIC_END)
+    folded = np.where(is_brahmic, _BRAHMIC + (codes & _BLOCK - 1), codes)
+    return _stretches(folded, breaks[:-1], breaks[1:] + 1, _LETTERS, _LETTER_RUN, 0, True)
 
 
 def _sound_runs(words: Sequence[str]) -> list[tuple[Ints, Hashes]]:
     """The whole key; its openings, which outlast a case ending; and every short run in it."""
-    keys = "\n".join(spell_by_sound(words)).translate(_VOWELS).split("\n")
-    letters = _letters(keys, "<", ">")
+    keys = spell_by_sound(words).codes
+    is_consonant = (keys != _A) & (keys != _I) & (keys != _U)
+    codes, breaks = Letters.between_breaks(keys.compress(is_consonant))
+    marked = codes, breaks[:-1], breaks[1:] + 1
     return [
-        (np.arange(len(words)), _hashes(letters.starts, letters.ends, letters.keys, _SOUNDS)),
-        *(_openings(letters, size, _SOUNDS, longer_than=size) for size in _SOUND_OPENINGS),
-        _runs(letters, _SOUND_RUN, _SOUNDS),
+        _stretches(*marked, _SOUNDS, _WHOLE, 0, False),
+        *(_stretches(*marked, _SOUNDS, size, size, False) for size in _SOUND_OPENINGS),
+        _stretches(*marked, _SOUNDS, _SOUND_RUN, 0, True),
     ]
 
 
-def _letters(
-    texts: Sequence[str], before: str = "", after: str = "", *, fold_scripts: bool = False
-) -> _Letters:
-    codes = code_points([before, (after + before).join(texts), after])
-    if fold_scripts:
-        is_brahmic = (codes >= _BRAHMIC.start) & (codes < _BRAHMIC.stop)
-        codes = np.where(is_brahmic, _BRAHMIC.start + (codes & _BLOCK - 1), codes)
-    sizes = lengths(texts) + len(before + after)
-    ends = np.cumsum(sizes)
-    return _Letters(mixed(codes.view(np.uint64)), ends - sizes, ends)
-
-
-def _openings(letters: _Letters, size: int, kind: int, longer_than: int) -> tuple[Ints, Hashes]:
-    """The texts that are long enough, and the hash of up to `size` letters of each."""
-    keys, starts, ends = letters
-    owners = np.flatnonzero(ends - starts > longer_than)
-    return owners, _hashes(starts[owners], np.minimum(starts + size, ends)[owners], keys, kind)
-
-
-def _runs(letters: _Letters, size: int, kind: int) -> tuple[Ints, Hashes]:
-    """Every stretch of that size within a text: which text, and its hash."""
-    counts = np.maximum(letters.ends - letters.starts - size + 1, 0)
-    starts = ranges(letters.starts, counts)
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, _hashes(starts, starts + size, letters.keys, kind)
-
-
-@compiled(after=20_000)
-def _hashes(starts: Ints, ends: Ints, keys: Keys, kind: int) -> Hashes:
-    hashes = np.empty(len(starts), np.uint32)
-    for each in range(len(starts)):
-        total, power = np.uint64(kind), np.uint64(1)
-        for place in range(starts[each], ends[each]):
-            total, power = total + keys[place] * power, power * _BASE
-        hashes[each] = _finished(total)
-    return hashes
+@compiled(after=100_000)
+def _stretches(
+    codes: Codes, starts: Ints, ends: Ints, kind: int, size: int, longer_than: int, every: bool
+) -> tuple[Ints, Hashes]:
+    """Of each text that is long enough: up to `size` letters of its opening, or `every` run of so
+    many. Gives which text, and a hash. A break is read as the mark of a word's start or end.
+    """
+    owners, hashes = np.empty(len(codes), np.int64), np.empty(len(codes), np.uint32)
+    count = 0
+    for text in range(len(starts)):
+        start, end = starts[text], ends[text]
+        if end - start <= longer_than:
+            continue
+        for first in range(start, end - size + 1 if every else start + 1):
+            total, power = np.uint64(kind), np.uint64(1)
+            for place in range(first, min(first + size, end)):
+                code = np.uint64(codes[place])
+                if code == BREAK:
+                    code = np.uint64(_START_MARK if place == start else _END_MARK)
+                total, power = total + mixed(code) * power, power * _BASE
+            owners[count], hashes[count] = text, _finished(total)
+            count += 1
+    return owners[:count], hashes[:count]
 
 
 @compiled(after=20_000)
-def _rows(hashes: Hashes, known: Vocabulary) -> Ints:
-    rows = np.empty(len(hashes), np.int64)
-    for each in range(len(hashes)):
-        rows[each] = _row(hashes[each], known.hashes, known.starts)
-    return rows
-
-
-@compiled(after=5_000)
-def _piece_rows(keys: Keys, starts: Ints, ends: Ints, known: Vocabulary) -> Ints:
-    """At each letter, the row of the piece that starts there."""
-    rows = np.full(len(keys), _UNKNOWN)
-    for word in range(len(starts)):
-        start, kind = starts[word], _FIRST_PIECE
-        while start < ends[word]:
-            total, power, onward = np.uint64(kind), np.uint64(1), start + 1
-            for last in range(start, min(ends[word], start + LONGEST_PIECE)):
-                total, power = total + keys[last] * power, power * _BASE
-                row = _row(_finished(total), known.hashes, known.starts)
+def _pieces(
+    codes: Codes, breaks: Ints, known: Hashes, starts: Rows, marks: Rows
+) -> tuple[Ints, Ints]:
+    owners, rows = np.empty(len(codes), np.int64), np.empty(len(codes), np.int64)
+    count = 0
+    for word in range(len(breaks) - 1):
+        start, end, kind = breaks[word] + 1, breaks[word + 1], _FIRST_PIECE
+        while start < end:
+            total, power, onward, longest = np.uint64(kind), np.uint64(1), start + 1, _UNKNOWN
+            for last in range(start, min(end, start + LONGEST_PIECE)):
+                total, power = total + mixed(np.uint64(codes[last])) * power, power * _BASE
+                row = _row(_finished(total), known, starts, marks)
                 if row != _UNKNOWN:
-                    rows[start], onward = row, last + 1
+                    longest, onward = row, last + 1
+            if longest != _UNKNOWN:
+                owners[count], rows[count] = word, longest
+                count += 1
             start, kind = onward, _LATER_PIECE
-    return rows
+    return owners[:count], rows[:count]
+
+
+@compiled(after=100_000)
+def _known(
+    owners: Ints, hashes: Hashes, known: Hashes, starts: Rows, marks: Rows
+) -> tuple[Ints, Ints]:
+    """The owners of the hashes that have rows, and those rows."""
+    kept, rows = np.empty(len(owners), np.int64), np.empty(len(owners), np.int64)
+    count = 0
+    for each in range(len(owners)):
+        kept[count], rows[count] = owners[each], _row(hashes[each], known, starts, marks)
+        count += rows[count] != _UNKNOWN
+    return kept[:count], rows[:count]
 
 
 @helper
-def _finished(total: Any) -> np.uint32:
+def _finished(total: np.uint64) -> np.uint32:
     return np.uint32(mixed(total) & _LOW_HALF)
 
 
 @helper
-def _row(wanted: np.uint32, hashes: Hashes, starts: NDArray[np.int32]) -> int:
-    top = wanted >> _LOW_BITS
-    for row in range(starts[top], starts[top + 1]):
-        if hashes[row] == wanted:
-            return row
-    return _UNKNOWN
+def _row(wanted: np.uint32, known: Hashes, starts: Rows, marks: Rows) -> int:
+    top, found = wanted >> _LOW_BITS, _UNKNOWN
+    if marks[top] >> (wanted & 15) & 1:
+        for row in range(starts[top], starts[top + 1]):
+            if known[row] == wanted:
+                found = row
+    return found

@@ -8,16 +8,18 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Ints, lengths
+from ..arrays import Ints, Rows, bounds, first_places, lengths
 from ..caching import WordTable
-from ..compiling import compiled
+from ..compiling import compiled, helper
 from ..errors import ParyayError
+from ..letters import Letters
 from .features import Hashes, Vocabulary, features
 
 Vectors = NDArray[np.float32]
@@ -25,6 +27,7 @@ Vectors = NDArray[np.float32]
 SHIPPED = Path(__file__).with_name("shipped")
 FORMAT = 1
 WIDTH = 256
+UNIT = 2**15 - 1
 # Those whose translations are found often enough that finding none means something.
 COVERED_LANGUAGES = frozenset(
     {"en", "hi", "mr", "pa", "ta", "ml", "bn", "te", "gu", "kn", "or", "ur", "ne"}
@@ -33,10 +36,11 @@ COVERED_LANGUAGES = frozenset(
 # An entry of the codebook is padded to four numbers, which move in one step, as a complex128.
 _PADDED = 4
 _NEAREST_HUBS = 4
-_CACHED_WORDS = 1 << 16
+_LEAST_WEIGHT = np.float32(1e-6)
+_CACHED_WORDS = 1 << 17
 # What is worked on at once should fit in the processor's cache.
-_CUT_WORDS = 512
-_SENTENCES = 128
+_CUT_WORDS = 1024
+_SENTENCES = 512
 
 
 @dataclass(frozen=True)
@@ -58,22 +62,57 @@ class Weights:
     hubs: Vectors
 
 
+class Words(NamedTuple):
+    """Some words' `rows` in a table of directions and weights, which holds other words too.
+
+    A direction is in whole numbers, and `UNIT` long. So its products are exact in any order.
+    """
+
+    rows: Ints
+    directions: NDArray[np.int16]
+    weights: Vectors
+
+
+def look_up(words: Sequence[str], letters: Letters | None = None) -> Words:
+    """Of normalised words. Pass their `letters` if you have them already."""
+    rows, (directions, weights) = _model().table(words, letters or Letters.of(words))
+    return Words(rows, directions, weights)
+
+
 def word_vectors(words: Sequence[str]) -> Vectors:
     """A row for each normalised word. Its length is the word's weight: near 0 for "the"."""
-    return _model().vectors(words)
+    rows, directions, weights = look_up(words)
+    vectors: Vectors = directions[rows] * (weights[rows, None] / UNIT)
+    return vectors
+
+
+def distinct_words(sentences: Sequence[Sequence[str]]) -> tuple[Words, Ints]:
+    """Those of each sentence, and the bounds of the sentences among them."""
+    words, ends = look_up(list(chain.from_iterable(sentences))), bounds(lengths(sentences))
+    kept = np.flatnonzero(first_places(words.rows, ends) == np.arange(ends[-1]))
+    return words._replace(rows=words.rows[kept]), kept.searchsorted(ends)
 
 
 def sentence_vectors(sentences: Sequence[Sequence[str]]) -> Vectors:
     """A row of length 1 for each list of normalised words; zeros for an empty list."""
-    sums = np.empty((len(sentences), WIDTH), np.float32)
+    sums = np.zeros((len(sentences), WIDTH), np.float32)
     for first in range(0, len(sentences), _SENTENCES):
-        distinct = list(map(dict.fromkeys, sentences[first : first + _SENTENCES]))
-        rows = word_vectors(list(chain.from_iterable(distinct)))
-        for place, (start, end) in enumerate(pairwise([0, *lengths(distinct).cumsum()]), first):
-            np.add.reduce(rows[start:end], out=sums[place])
-    sizes = np.linalg.norm(sums, axis=1, keepdims=True)
-    np.divide(sums, sizes, out=sums, where=sizes > 0)
+        words, ends = distinct_words(sentences[first : first + _SENTENCES])
+        _add_up(*words, ends, sums[first : first + _SENTENCES])
+    sizes = np.sqrt(np.einsum("ij,ij->i", sums, sums))
+    sums /= np.where(sizes > 0, sizes, 1)[:, None]
     return sums
+
+
+@helper
+def cosine(directions: Rows, row: int, others: Rows, other_row: int) -> float:
+    total = np.int32(0)
+    for column in range(WIDTH):
+        # Kept to 32 bits, many of these are one instruction.
+        total = np.int32(
+            total + np.int32(directions[row, column]) * np.int32(others[other_row, column])
+        )
+    return float(total) / UNIT**2
 
 
 def hubness(vectors: Vectors) -> Vectors:
@@ -119,35 +158,61 @@ class _Model:
         self._entries = np.pad(codebook, ((0, 0), (0, _PADDED - codebook.shape[1])))
         places = np.arange(self.weights.codes.shape[1] * _PADDED)
         self._columns = places[places % _PADDED < codebook.shape[1]][:WIDTH]
-        self.vectors = WordTable(self._embed, (np.float32, WIDTH), _CACHED_WORDS)
+        self.table = WordTable(self._embed, _CACHED_WORDS)
 
-    def _embed(self, words: Sequence[str]) -> Vectors:
-        vectors = np.empty((len(words), WIDTH), np.float32)
+    def _embed(self, words: Sequence[str]) -> tuple[Rows, Vectors]:
+        directions = np.empty((len(words), WIDTH), np.int16)
+        weights = np.empty(len(words), np.float32)
         for start in range(0, len(words), _CUT_WORDS):
-            some = words[start : start + _CUT_WORDS]
-            owners, rows = features(some, self._vocabulary)
-            codes = self.weights.codes.take(rows, axis=0)
-            sums = _summed(codes, self._scales[rows], owners, self._entries, len(some))
-            sums.take(self._columns, 1, vectors[start : start + _CUT_WORDS], "clip")
-        return vectors
+            some = slice(start, start + _CUT_WORDS)
+            owners, rows = features(words[some], self._vocabulary)
+            rows = rows[np.argsort(owners.astype(np.uint16), kind="stable")]
+            codes, scales = self.weights.codes.take(rows, axis=0), self._scales.take(rows)
+            ends, sums = bounds(np.bincount(owners)), (directions[some], weights[some])
+            _decode(codes, scales, ends, self._entries, self._columns, *sums)
+        return directions, weights
 
 
 _model = cache(_Model)
 
 
-@compiled(after=1_500)
-def _summed(
-    codes: NDArray[np.uint8], scales: Vectors, owners: Ints, codebook: Vectors, count: int
-) -> Vectors:
-    """Decodes each row of the table, and adds it to its owner's sum."""
+@compiled(after=3_000)
+def _decode(
+    codes: NDArray[np.uint8],
+    scales: Vectors,
+    ends: Ints,
+    codebook: Vectors,
+    columns: Ints,
+    directions: Rows,
+    weights: Vectors,
+) -> None:
+    """Adds up each word's rows of the table, and fills in its direction and its weight."""
     entries = codebook.ravel().view(np.complex128)
     chosen = np.empty(codes.shape[1], np.complex128)
     row = chosen.view(np.float32)
-    sums = np.zeros((count, len(row)), np.float32)
-    for feature in range(len(codes)):
-        total, scale = sums[owners[feature]], scales[feature]
-        for column in range(len(chosen)):
-            chosen[column] = entries[codes[feature, column]]
-        for column in range(len(row)):
-            total[column] += scale * row[column]
-    return sums
+    padded, vector = np.empty(len(row), np.float32), np.empty(WIDTH, np.float32)
+    for word in range(len(weights)):
+        padded[:] = 0
+        for feature in range(ends[word], ends[word + 1]):
+            for column in range(len(chosen)):
+                chosen[column] = entries[codes[feature, column]]
+            scale = scales[feature]
+            for column in range(len(row)):
+                padded[column] += scale * row[column]
+        squares = np.float32(0)
+        for column in range(WIDTH):
+            vector[column] = padded[columns[column]]
+            squares += vector[column] * vector[column]
+        weights[word] = max(np.sqrt(squares), _LEAST_WEIGHT)
+        scale = np.float32(UNIT) / weights[word]
+        for column in range(WIDTH):
+            directions[word, column] = np.rint(vector[column] * scale)
+
+
+@compiled(after=3_000)
+def _add_up(rows: Ints, directions: Rows, weights: Vectors, ends: Ints, sums: Vectors) -> None:
+    for sentence in range(len(sums)):
+        for word in range(ends[sentence], ends[sentence + 1]):
+            row, weight = rows[word], weights[rows[word]]
+            for column in range(WIDTH):
+                sums[sentence, column] += weight * np.float32(directions[row, column])

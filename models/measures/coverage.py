@@ -16,7 +16,7 @@ from .word_alignment import WordAlignment
 
 def shared_letters(alignment: WordAlignment, tables: Tables) -> dict[str, Floats]:
     ngrams, weights = alignment.ngrams, np.square(trigram_rarity(alignment, tables))
-    is_shared = ngrams.shared >= 3
+    is_shared = alignment.shared_trigrams
     found, whole = letter_total(ngrams, weights * is_shared), letter_total(ngrams, weights)
     return {
         "shared_3grams": letter_total(ngrams, is_shared) / ngrams.lengths.reshape(-1, 2),

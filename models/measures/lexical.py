@@ -6,7 +6,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
-from ..arrays import Floats, code_points, lengths, ratio
+from ..arrays import Floats, lengths, ratio
+from ..letters import code_points
 from .changes import changes
 from .coverage import shared_letters, shared_words, unshared_words
 from .facts import changed_facts, identical
@@ -17,11 +18,12 @@ from .retired import retired_measures
 
 def measure(pairs: SentencePairs) -> Measures:
     joined = list(map(" ".join, pairs.terms))
+    letters = code_points("".join(joined)).astype(np.int64)
     measures = {
         "jaccard": pairs.shared_terms.jaccard(),
         "edit_ratio": edit_ratio(joined),
         "cosine": pairs.shared_terms.cosine(),
-        "char_cosine": overlap(code_points(joined), lengths(joined)).cosine(),
+        "char_cosine": overlap(letters, lengths(joined)).cosine(),
     }
     if pairs.alignment is None:
         return measures

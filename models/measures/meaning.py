@@ -1,19 +1,15 @@
 """Measures from the meaning model, which sees that other words may say the same."""
 
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
-
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints, Rows, bounds
+from ..compiling import compiled
 from ..meaning.affinity import SYNONYMOUS, UNRELATED
-from ..meaning.vectors import Vectors, word_vectors
+from ..meaning.vectors import cosine, look_up
 from .pairs import Measures, SentencePairs, compact
 
 # Each word is compared with all of the other side, so only so many are.
 _MOST_WORDS = 128
-# Sentences whose vectors are held at once: few enough to stay in the processor's cache.
-_BLOCK = 128
 _TINY = 1e-6
 
 
@@ -22,22 +18,20 @@ def measure(pairs: SentencePairs) -> Measures:
     alignment = pairs.alignment
     if alignment is None or not pairs.by_meaning or not len(pairs):
         return {}
-    shares = np.stack([np.ones(len(alignment.found)), 1 - alignment.found]).astype(np.float32)
-    bounds = [*alignment.starts[::_BLOCK].tolist(), shares.shape[1]]
-    blocks = (
-        _compare(alignment.words[number * _BLOCK : (number + 1) * _BLOCK], shares[:, start:end])
-        for number, (start, end) in enumerate(pairwise(bounds))
-    )
-    cosines, sizes, nearest = map(np.concatenate, zip(*blocks, strict=True))
-    whole, rest = cosines.T
+    rows, directions, weights = look_up(alignment.tokens, alignment.letters)
+    sizes = weights[rows].astype(np.float64)
+    rests = sizes * (1 - alignment.found)
+    nearest, products = _compare(rows, directions, bounds(alignment.counts), sizes, rests)
+    lengths = np.sqrt(np.abs(products[:, 0] * products[:, 2]))
+    whole, rest = (products[:, 1] / 2 / np.maximum(lengths, _TINY)).T
     # The weight of each word that the other sentence has neither as it is nor as a synonym.
-    unsaid = sizes * shares[1] * np.interp(nearest, (UNRELATED, SYNONYMOUS), (1, 0))
+    unsaid = rests * np.interp(nearest, (UNRELATED, SYNONYMOUS), (1, 0))
     return compact(
         {
             "meaning": whole,
             "meaning_of_rest": rest,
             "meaning_matched": alignment.mean(np.maximum(nearest, alignment.found), sizes),
-            "rest_matched": alignment.mean(nearest, sizes * shares[1]),
+            "rest_matched": alignment.mean(nearest, rests),
             "meaning_left": np.log1p(alignment.total(unsaid)),
             "meaning_left_most": alignment.greatest(unsaid),
             "meaning_left_share": alignment.total(unsaid) / alignment.total(sizes),
@@ -45,21 +39,29 @@ def measure(pairs: SentencePairs) -> Measures:
     )
 
 
-def _compare(sentences: Sequence[list[str]], shares: Vectors) -> tuple[Floats, Vectors, Floats]:
-    """Each pair's cosine under each row of `shares`; each word's weight, and its best cosine."""
-    vectors = word_vectors([word or "_" for words in sentences for word in words])
-    sizes = np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), _TINY)
-    bounds = pairwise(accumulate(map(len, sentences), initial=0))
-    spans = [slice(start, min(end, start + _MOST_WORDS)) for start, end in bounds]
-    sums = np.stack([shares[:, span] @ vectors[span] for span in spans])
-    vectors /= sizes[:, None]
-    nearest = np.zeros(len(sizes))
-    for one, other in zip(spans[::2], spans[1::2], strict=True):
-        cosines = vectors[one] @ vectors[other].T
-        nearest[one], nearest[other] = cosines.max(axis=1), cosines.max(axis=0)
-    return _cosines(sums[::2], sums[1::2]), sizes, nearest
+@compiled(after=200)
+def _compare(
+    rows: Ints, directions: Rows, ends: Ints, sizes: Floats, rests: Floats
+) -> tuple[Floats, Floats]:
+    """Each word's best cosine in the other sentence; and the products of each pair's vectors.
 
-
-def _cosines(one: Vectors, other: Vectors) -> Floats:
-    sizes = np.linalg.norm(one, axis=-1) * np.linalg.norm(other, axis=-1)
-    return np.asarray((one * other).sum(axis=-1) / np.maximum(sizes, _TINY), np.float64)
+    Those are the first's square, twice the first by the second, and the second's square; each of
+    the whole sentences, and of their rests.
+    """
+    nearest, products = np.zeros(len(rows)), np.zeros((len(ends) // 2, 3, 2))
+    for pair in range(len(products)):
+        start, middle, end = ends[2 * pair], ends[2 * pair + 1], ends[2 * pair + 2]
+        stops = min(middle, start + _MOST_WORDS), min(end, middle + _MOST_WORDS)
+        nearest[start : stops[0]] = nearest[middle : stops[1]] = -1
+        for part in range(3):
+            for one in range(middle if part == 2 else start, stops[part // 2]):
+                whole = rest = 0.0
+                for other in range(middle if part == 1 else one + 1, stops[min(part, 1)]):
+                    close = cosine(directions, rows[one], directions, rows[other])
+                    whole, rest = whole + close * sizes[other], rest + close * rests[other]
+                    if part == 1:
+                        nearest[one] = max(nearest[one], close)
+                        nearest[other] = max(nearest[other], close)
+                products[pair, part, 0] += sizes[one] * (2 * whole + sizes[one] * (part != 1))
+                products[pair, part, 1] += rests[one] * (2 * rest + rests[one] * (part != 1))
+    return nearest, products

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints, ratio, run_starts, totals
-from .overlap import ITEM_BITS, pair_keys, twin_starts
+from ..arrays import Floats, Ints, bounds, first_places, ratio
+from ..compiling import compiled
 from .pairs import Measures, SentencePairs, compact
 from .word_alignment import WordAlignment
 
@@ -39,33 +39,29 @@ def aligned_order(alignment: WordAlignment) -> dict[str, Floats]:
 
 
 def word_order(items: Ints, lengths: Ints) -> Floats:
-    """Counts the sets without listing them: one has (a, b) if its first a precedes its last b."""
-    keys = pair_keys(items, lengths)
-    places = np.argsort(keys, kind="stable")
-    starts = run_starts(keys[places])
-    first, last = places[starts], np.maximum.reduceat(places, starts)
-    keys = keys[first]
-    pair = keys >> (ITEM_BITS + 1)
-
-    firsts_before = np.cumsum(np.bincount(first + 1, minlength=len(items) + 1))
-    sentence_start = (np.cumsum(lengths) - lengths)[2 * pair + (keys & 1)]
-    earlier_words = firsts_before[last] - firsts_before[sentence_start]
-    both_sets = totals(pair, earlier_words.astype(np.float64), len(lengths) // 2)
-
-    twins = twin_starts(keys)
-    sides = np.stack([twins, twins + 1])
-    shared_by_word = _shared_orderings(pair[twins], first[sides], last[sides])
-    shared = totals(pair[twins], shared_by_word, len(both_sets))
+    ends = bounds(lengths)
+    shared, both_sets = _orderings(first_places(items, ends[::2].copy()), ends)
     return ratio(shared, both_sets - shared)
 
 
-def _shared_orderings(pair: Ints, first: Ints, last: Ints) -> Floats:
-    """For each shared word, its orderings with itself and the later shared words of its pair."""
-    found = np.array((first < last).all(axis=0), dtype=np.float64)
-    partners_left = np.searchsorted(pair, pair, side="right") - np.arange(len(pair)) - 1
-    word = np.flatnonzero(partners_left)
-    for lag in range(1, partners_left.max(initial=0) + 1):
-        word = word[partners_left[word] >= lag]
-        found[word] += (first[:, word] < last[:, word + lag]).all(axis=0)
-        found[word] += (first[:, word + lag] < last[:, word]).all(axis=0)
-    return found
+@compiled(after=20_000)
+def _orderings(words: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Counts the sets without listing them: one has (a, b) if its first a precedes its last b."""
+    shared, both_sets = np.zeros(len(ends) // 2, np.int64), np.zeros(len(ends) // 2, np.int64)
+    # By side: where a word first and last stands, and how many words have stood before its last.
+    first, last = np.full((len(words), 2), -1), np.full((len(words), 2), -1)
+    earlier = np.zeros((len(words), 2), np.int64)
+    for sentence in range(len(ends) - 1):
+        side, seen = sentence & 1, 0
+        for place in range(ends[sentence], ends[sentence + 1]):
+            word = words[place]
+            both_sets[sentence >> 1] += seen - earlier[word, side]
+            last[word, side], earlier[word, side] = place, seen
+            if first[word, side] < 0:
+                first[word, side], seen = place, seen + 1
+    for pair in range(len(shared)):
+        for a in range(ends[2 * pair], ends[2 * pair + 1]):
+            if first[a, 1] >= 0:
+                for b in range(ends[2 * pair], ends[2 * pair + 1]):
+                    shared[pair] += first[a, 0] < last[b, 0] and first[a, 1] < last[b, 1]
+    return shared, both_sets

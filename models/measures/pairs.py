@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Ints, lengths
 from ..languages import analyser
 from ..languages.synonyms import Synonyms
+from ..letters import Letters
 from ..meaning.vectors import COVERED_LANGUAGES
 from ..text import word_lists
 from .learned import Tables
-from .overlap import ITEM_BITS, Overlap, hash_words, overlap
+from .overlap import Overlap, overlap
 from .word_alignment import WordAlignment, align
 
 # By name, a value (or a row of values) for each pair. NaN stands for "doesn't apply".
@@ -80,8 +82,7 @@ def prepare_sentences(
     if morphology := analyser(language):
         terms = list(map(morphology.content_roots, words))
     term_counts = lengths(terms)
-    # Two terms of a pair are taken for one about once in 10**10 pairs.
-    term_ids = (hash_words(terms) >> np.uint64(64 - ITEM_BITS)).astype(np.int64)
+    term_ids = Letters.of(chain.from_iterable(terms)).hashes().view(np.int64)
     return SentencePairs(
         language=language,
         texts=texts,

@@ -19,13 +19,14 @@ _COMMON = 0.5
 
 
 def retired_measures(alignment: WordAlignment, tables: Tables) -> dict[str, Floats]:
-    ngrams, texts, found = alignment.ngrams, alignment.texts, alignment.found
+    ngrams, found = alignment.ngrams, alignment.found
+    texts = [" " + " ".join(each) for each in alignment.words]
     lengths, rarity = ngrams.lengths.reshape(-1, 2), word_rarity(alignment, tables)
     common = cpdist(texts[::2], texts[1::2], scorer=LCSseq.similarity, dtype=np.int64)
     to_end = alignment.counts[alignment.sentence] - alignment.place
     return {
-        "shared_2grams": letter_total(ngrams, ngrams.shared >= 2) / lengths,
-        "shared_5grams": letter_total(ngrams, ngrams.shared >= 5) / lengths,
+        "shared_2grams": letter_total(ngrams, ngrams.shared(2)) / lengths,
+        "shared_5grams": letter_total(ngrams, ngrams.shared(5)) / lengths,
         "shared_subsequence": common[:, None] / lengths,
         "equal_stems": alignment.mean(alignment.stem == alignment.stem[alignment.partner]),
         "found_weight": np.log1p(alignment.total(found * np.square(rarity))),

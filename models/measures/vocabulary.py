@@ -1,56 +1,39 @@
 """What the measures need to know of each word, worked out once and then kept in arrays."""
 
-import threading
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..arrays import Flags, Ints
-from ..languages.grammar import grammar
-from .overlap import hash_words
+from ..caching import WordTable
+from ..languages.grammar import Grammar, grammar
+from ..letters import Letters
 
-_SLOT_BITS = 20
+_CACHED_WORDS = 1 << 18
 _HASH_MASK = (1 << 30) - 1
 
 
-class Vocabulary:
-    """A word has one slot, by its hash, and a later word may take it. A dict is far slower."""
-
-    def __init__(self, language: str) -> None:
-        self._rules = grammar(language)
-        self._keys = np.zeros(1 << _SLOT_BITS, np.uint64)
-        self._facts = np.zeros(1 << _SLOT_BITS, np.int64)
-        self._lock = threading.Lock()
-
-    def read(self, words: NDArray[np.object_]) -> tuple[Ints, Ints, Flags, Flags]:
-        """Of each word: a hash, a hash of its stem, whether it is a number, whether it negates."""
-        keys = hash_words([words.tolist()])
-        slots = (keys >> np.uint64(64 - _SLOT_BITS)).astype(np.int64)
-        with self._lock:
-            facts = self._facts[slots]
-            new = np.flatnonzero(self._keys[slots] != keys)
-            _, first, copies = np.unique(keys[new], return_index=True, return_inverse=True)
-            facts[new] = self._work_out(words[new[first]].tolist())[copies]
-            kept = new[np.unique(slots[new], return_index=True)[1]]
-            self._keys[slots[kept]], self._facts[slots[kept]] = keys[kept], facts[kept]
-        return facts >> 32, facts >> 2 & _HASH_MASK, facts & 2 > 0, facts & 1 > 0
-
-    def _work_out(self, words: list[str]) -> Ints:
-        rules = self._rules
-        is_number = np.fromiter(map(rules.numerals.is_number, words), np.int64)
-        negates = np.fromiter(map(rules.negates, words), np.int64)
-        return (
-            _stored_hash(words) << 32
-            | _stored_hash(map(rules.stem, words)) << 2
-            | is_number << 1
-            | negates
-        )
+def read_words(
+    words: list[str], letters: Letters, language: str
+) -> tuple[Ints, Ints, Flags, Flags]:
+    """Of each word: a hash, a hash of its stem, whether it is a number, whether it negates."""
+    rows, (table,) = _table(language)(words, letters)
+    facts = table.take(rows)
+    return facts >> 32, facts >> 2 & _HASH_MASK, facts & 2 > 0, facts & 1 > 0
 
 
-vocabulary = cache(Vocabulary)
+@cache
+def _table(language: str) -> WordTable:
+    return WordTable(partial(_work_out, grammar(language)), _CACHED_WORDS)
+
+
+def _work_out(rules: Grammar, words: list[str]) -> list[Ints]:
+    is_number = np.fromiter(map(rules.numerals.is_number, words), np.int64)
+    negates = np.fromiter(map(rules.negates, words), np.int64)
+    stems = _stored_hash(map(rules.stem, words))
+    return [_stored_hash(words) << 32 | stems << 2 | is_number << 1 | negates]
 
 
 def _stored_hash(words: Iterable[str]) -> Ints:

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Indel, Prefix
-from rapidfuzz.process import cpdist
 
-from ..arrays import Flags, Floats, Ints, lengths, ranges
+from ..arrays import Flags, Floats, Ints, bounds, lengths, ranges
+from ..compiling import compiled, helper
 from ..languages.grammar import Grammar, grammar
+from ..letters import Codes, Letters
 from .ngrams import Ngrams, bucket, read_ngrams
-from .vocabulary import vocabulary
+from .vocabulary import read_words
 
 # A word looks for its partner among this many, which keeps the work linear in a text's length.
 _WINDOW = 64
@@ -30,6 +30,8 @@ class WordAlignment:
 
     Attributes:
         words: Of each sentence, less its fillers, and never empty.
+        tokens: Those of all sentences, end to end; and `letters` theirs.
+        shared_trigrams: For each place of `ngrams`, whether the other sentence has its trigram.
         numbers: Those of each side, for the pairs that have any.
         counts: How many words each sentence has.
         sentence: For each word, the sentence it is in. All further arrays are by word too.
@@ -41,9 +43,11 @@ class WordAlignment:
     """
 
     words: list[list[str]]
-    texts: list[str]
+    tokens: list[str]
+    letters: Letters
     numbers: dict[int, tuple[list[Decimal], list[Decimal]]]
     ngrams: Ngrams
+    shared_trigrams: Flags
     counts: Ints
     sentence: Ints
     place: Ints
@@ -80,28 +84,31 @@ class WordAlignment:
 
 def align(word_lists: Sequence[list[str]], language: str) -> WordAlignment:
     rules = grammar(language)
-    words, texts = _shorter_first(rules.without_fillers(word_lists))
-    ngrams = read_ngrams(texts)
-    tokens = np.fromiter(chain.from_iterable(words), object)
-    word, stem, is_number, negates = vocabulary(language).read(tokens)
-    counts = lengths(words)
+    words = _shorter_first(rules.without_fillers(word_lists))
+    tokens, counts = list(chain.from_iterable(words)), lengths(words)
+    letters, ends = Letters.of(tokens), bounds(counts)
+    ngrams = read_ngrams(letters, ends)
+    shared_trigrams = ngrams.shared(3)
+    word, stem, is_number, negates = read_words(tokens, letters, language)
     sentence = np.repeat(np.arange(len(words)), counts)
     place = ranges(np.zeros_like(counts), counts)
-    size = np.diff(ngrams.spaces, append=len(ngrams.runs)) - 1
-    partner = _partners(_signatures(ngrams), counts, sentence, place)
-    similarity = _similarities(tokens, partner, word, size)
+    size = np.diff(letters.breaks) - 1
+    partner = _partners(_signatures(ngrams), ends)
+    similarity = _similarities(partner, word, *letters)
     similarity = np.maximum(similarity, _SAME_STEM * (stem == stem[partner]))
     numbers = _numbers(tokens, sentence, is_number, rules)
     # "Two hundred" has no letter in common with "200".
     agreed = [pair for pair, (first, second) in numbers.items() if set(first) == set(second)]
     respelled = is_number & (similarity < 1) & np.isin(sentence >> 1, agreed)
     similarity[respelled] = _SAME_STEM
-    likeness = np.maximum(similarity, _coverage(ngrams, size))
+    likeness = np.maximum(similarity, _coverage(size, ngrams.spaces, shared_trigrams))
     return WordAlignment(
         words=words,
-        texts=texts,
+        tokens=tokens,
+        letters=letters,
         numbers=numbers,
         ngrams=ngrams,
+        shared_trigrams=shared_trigrams,
         counts=counts,
         sentence=sentence,
         place=place,
@@ -116,71 +123,92 @@ def align(word_lists: Sequence[list[str]], language: str) -> WordAlignment:
     )
 
 
-def _shorter_first(word_lists: Sequence[list[str]]) -> tuple[list[list[str]], list[str]]:
+def _shorter_first(word_lists: Sequence[list[str]]) -> list[list[str]]:
     words = [each or [""] for each in word_lists]
-    texts = [" " + " ".join(each) for each in words]
+    texts = list(map(" ".join, words))
     for first in range(0, len(texts), 2):
         one, other = texts[first], texts[first + 1]
         if (len(one), one) > (len(other), other):
-            texts[first], texts[first + 1] = other, one
             words[first], words[first + 1] = words[first + 1], words[first]
-    return words, texts
+    return words
 
 
 def _numbers(
-    tokens: NDArray[np.object_], sentence: Ints, is_number: Flags, rules: Grammar
+    tokens: list[str], sentence: Ints, is_number: Flags, rules: Grammar
 ) -> dict[int, tuple[list[Decimal], list[Decimal]]]:
     # The word after a number is all it takes to see where the number ends.
     chosen = is_number.copy()
     chosen[1:] |= is_number[:-1] & (sentence[1:] == sentence[:-1])
     words: dict[int, list[str]] = {}
-    for each, word in zip(sentence[chosen].tolist(), tokens[chosen].tolist(), strict=True):
-        words.setdefault(each, []).append(word)
+    for each, place in zip(sentence[chosen].tolist(), np.flatnonzero(chosen).tolist(), strict=True):
+        words.setdefault(each, []).append(tokens[place])
     values = {each: rules.numerals.values(found) for each, found in words.items()}
     return {each >> 1: (values.get(each & ~1, []), values.get(each | 1, [])) for each in values}
 
 
-def _signatures(ngrams: Ngrams) -> NDArray[np.uint64]:
+def _signatures(ngrams: Ngrams) -> Ints:
     """A bit for each pair of letters in a word, so that counting bits compares words roughly."""
-    bits = (1 << bucket(ngrams.run(2), 6)).view(np.uint64)
-    return np.bitwise_or.reduceat(bits, ngrams.spaces)
+    return np.bitwise_or.reduceat(1 << bucket(ngrams.run(2), 6), ngrams.spaces)
 
 
-def _partners(signatures: NDArray[np.uint64], counts: Ints, sentence: Ints, place: Ints) -> Ints:
+@compiled(after=3_000)
+def _partners(signatures: Ints, ends: Ints) -> Ints:
     """The word with the likest signature; among equals, the one at the nearest place."""
-    others = counts[sentence ^ 1]
-    width = np.minimum(others, _WINDOW)
-    opposite = (2 * place + 1) * others // (2 * counts[sentence])
-    skipped = np.clip(opposite - _WINDOW // 2, 0, others - width)
-    first = (np.cumsum(counts) - counts)[sentence ^ 1] + skipped
-    starts = np.cumsum(width) - width
-    candidate = ranges(first, width)
-    own, theirs = np.repeat(signatures, width), signatures[candidate]
-    shared = np.bitwise_count(own & theirs).astype(np.float32)
-    likeness = (255 * shared / np.bitwise_count(own | theirs)).astype(np.int32)
-    offset = (candidate - np.repeat(first + opposite - skipped, width)).astype(np.int32)
-    ranks = likeness << 16 | _WINDOW - np.abs(offset) << 8 | offset + _WINDOW
-    partner: Ints = first + opposite - skipped + (np.maximum.reduceat(ranks, starts) & 255)
-    return partner - _WINDOW
+    partners = np.empty(len(signatures), np.int64)
+    for sentence in range(len(ends) - 1):
+        start, count = ends[sentence], ends[sentence + 1] - ends[sentence]
+        other_start, others = ends[sentence ^ 1], ends[(sentence ^ 1) + 1] - ends[sentence ^ 1]
+        width = min(others, _WINDOW)
+        for place in range(count):
+            opposite = (2 * place + 1) * others // (2 * count)
+            first = min(max(opposite - _WINDOW // 2, 0), others - width)
+            own, best = signatures[start + place], 0
+            for other in range(first, first + width):
+                theirs, offset = signatures[other_start + other], other - opposite
+                likeness = np.int64(255 * _bits(own & theirs) / _bits(own | theirs))
+                best = max(best, likeness << 16 | _WINDOW - abs(offset) << 8 | offset + _WINDOW)
+            partners[start + place] = other_start + opposite + (best & 255) - _WINDOW
+    return partners
 
 
-def _similarities(tokens: NDArray[np.object_], partner: Ints, word: Ints, size: Ints) -> Floats:
+@helper
+def _bits(number: np.int64) -> np.int64:
+    """How many are set. The compiler knows this loop, and makes it one instruction."""
+    count = np.int64(0)
+    while number:
+        number &= number - 1
+        count += 1
+    return count
+
+
+@compiled(after=3_000)
+def _similarities(partner: Ints, word: Ints, codes: Codes, breaks: Ints) -> Floats:
     """Shared letters, and more for a shared beginning, since these languages inflect at the end."""
-    unequal = np.flatnonzero(word != word[partner])
-    own, theirs = tokens[unequal].tolist(), tokens[partner[unequal]].tolist()
-    letters = cpdist(own, theirs, scorer=Indel.normalized_similarity, dtype=np.float64)
-    shorter = np.maximum(np.minimum(size[unequal], size[partner[unequal]]), 3)
-    beginning = cpdist(own, theirs, scorer=Prefix.similarity, dtype=np.int64) / shorter
-    similarity = np.ones(len(word))
-    similarity[unequal] = np.maximum(letters, (letters + beginning) / 2)
+    similarity, common = np.ones(len(word)), np.empty(len(codes), np.int64)
+    for one in range(len(word)):
+        other = partner[one]
+        if word[one] == word[other]:
+            continue
+        start, size = breaks[one] + 1, breaks[one + 1] - breaks[one] - 1
+        other_start, other_size = breaks[other] + 1, breaks[other + 1] - breaks[other] - 1
+        same = 0
+        while same < min(size, other_size) and codes[start + same] == codes[other_start + same]:
+            same += 1
+        # The longest common subsequence, with each opening of the other word.
+        common[: other_size + 1] = 0
+        for letter in codes[start : start + size]:
+            before = longest = 0
+            for place in range(other_size):
+                above = common[place + 1]
+                longest = max(longest, above, before + (codes[other_start + place] == letter))
+                before, common[place + 1] = above, longest
+        letters = 1 - (size + other_size - 2 * common[other_size]) / (size + other_size)
+        similarity[one] = max(letters, (letters + same / max(min(size, other_size), 3)) / 2)
     return similarity
 
 
-def _coverage(ngrams: Ngrams, size: Ints) -> Floats:
+def _coverage(size: Ints, spaces: Ints, shared_trigrams: Flags) -> Floats:
     """The share of a word's trigrams that the other sentence has anywhere."""
-    so_far = np.cumsum(ngrams.shared >= 3)
-    trigrams = np.maximum(size - 2, 0)
-    covered: Floats = (so_far[ngrams.spaces + trigrams] - so_far[ngrams.spaces]) / np.maximum(
-        trigrams, 1
-    )
+    so_far, trigrams = np.cumsum(shared_trigrams), np.maximum(size - 2, 0)
+    covered: Floats = (so_far[spaces + trigrams] - so_far[spaces]) / np.maximum(trigrams, 1)
     return covered

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, code_points, lengths, run_starts, totals
+from ..arrays import Floats, Ints, lengths, run_starts, totals
+from ..letters import code_points
 from ..text.analysis import Text
 
 GRAM_LENGTH = 4
@@ -123,7 +124,7 @@ def find_likenesses(grams: Grams) -> Likenesses:
 
 def _sorted_keys(texts: Sequence[str]) -> Ints:
     """A gram's hash and its sentence in one number, for each distinct gram of each sentence."""
-    points = code_points(texts).view(np.uint64)
+    points = code_points("".join(texts)).astype(np.uint64)
     sentence = np.repeat(np.arange(len(texts)), lengths(texts))
     count = len(points) - GRAM_LENGTH + 1
     hashes = np.zeros(count, dtype=np.uint64)
