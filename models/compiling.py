@@ -23,7 +23,7 @@ _lock = threading.Lock()
 
 
 def helper(function: _Function) -> _Function:
-    """Marks a function that compiled loops call."""
+    """Marks a function that compiled loops call. It may make no array."""
     _new_helpers.append(function)
     return function
 
@@ -66,8 +66,9 @@ class _Loop(Generic[_Result]):
 
         with _lock:
             while _new_helpers:
-                numba.extending.register_jitable(_new_helpers.pop())
+                # Counting references to their arrays would take longer than their work.
+                numba.extending.register_jitable(_nrt=False)(_new_helpers.pop())
         try:
-            return numba.njit(self._function, cache=True)
+            return numba.njit(self._function, cache=True, error_model="numpy")
         except RuntimeError:  # No folder can be written, so each process compiles for itself.
-            return numba.njit(self._function)
+            return numba.njit(self._function, error_model="numpy")

@@ -34,6 +34,7 @@ from .model_source import Edition, ModelSource
 from .progress import Progress
 from .quarantine import CrashMarks, holds_large_pair, label_apart
 from .rows import from_row
+from .spill import Spill, unspilled
 from .windowing import Held, LeaveWindows, ReturnToWindows
 
 METRICS = "paryay"
@@ -84,12 +85,15 @@ class LabelPairs(Composite):
 class LabelBatches(Composite):
     """Takes batches of what `analyse` takes, or of `Rejected`.
 
-    Gives batches of `(Result, carried)`, and single `Rejected` records.
+    Gives batches of `(Result, carried)`, and single `Rejected` records. What is joined waits in the
+    `scratch` folder, if there is one, and not in memory.
     """
 
-    def __init__(self, settings: Settings, analyse: Analyse = analyse_pairs) -> None:
+    def __init__(
+        self, settings: Settings, analyse: Analyse = analyse_pairs, scratch: str | None = None
+    ) -> None:
         super().__init__()
-        self._label = _Label(settings, analyse)
+        self._label = _Label(settings, analyse, scratch)
 
     def expand(self, batches: beam.PCollection) -> Labelled:
         outcomes, unjudged = self._label.expand(batches)
@@ -118,8 +122,15 @@ class _Label(Composite):
     If it `salvages`, a batch on which a step fails is labelled apart, without the pairs to blame.
     """
 
-    def __init__(self, settings: Settings, analyse: Analyse, salvages: bool = False) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        analyse: Analyse,
+        scratch: str | None = None,
+        salvages: bool = False,
+    ) -> None:
         super().__init__()
+        self._scratch = scratch
         self._settings = settings
         self._models = ModelSource(settings)
         self._prepare = partial(_prepare, analyse, settings, self._models, own_synonyms(settings))
@@ -141,10 +152,12 @@ class _Label(Composite):
         for family in FAMILIES:
             measure = partial(_measure, family)
             parts[family] = step(f"Measure[{family}]", prepared.main, measure).main
-        for part in parts.values():
-            part.element_type = beam.typehints.KV[str, Any]
+        for name, part in parts.items():
+            part.element_type = beam.typehints.KV[str, roughly_sized()]
+            parts[name] = part | f"Spill[{name}]" >> Spill(self._scratch, str)
         joined = parts | "Join" >> beam.CoGroupByKey()
         judged = step("Judge", joined, partial(_judge, self._models), **models).main
+        judged.element_type = roughly_sized(Judged)
         if self._settings.encoder:
             from .encode import AskEncoder
 
@@ -206,7 +219,7 @@ def _prepare(
         key = uuid.uuid4().hex
         # A stream's model may change before the join, so the user's travels with its batch.
         own = [model for model in models if model.is_users and model.name == manifest.model]
-        yield TaggedOutput(_MANIFESTS, (key, (manifest, own)))
+        yield TaggedOutput(_MANIFESTS, (key, Batch([manifest, own])))
         yield key, sentences
     rejected += [(each, None) for each in batch if isinstance(each, Rejected)]
     if rejected:
@@ -214,20 +227,20 @@ def _prepare(
     _MEASURED.add(len(pairs))
 
 
-def _measure(family: str, batch: tuple[str, SentencePairs]) -> Iterator[tuple[str, Measures]]:
+def _measure(family: str, batch: tuple[str, SentencePairs]) -> Iterator[tuple[str, Batch]]:
     key, sentences = batch
     with _timed(family):
         measures = FAMILIES[family](sentences)
-    yield key, measures
+    yield key, Batch([measures])
 
 
 def _judge(
     source: ModelSource, joined: tuple[str, Any], editions: Iterable[Edition] | None = None
 ) -> Iterator[Judged]:
     _, parts = joined
-    ((manifest, own),) = parts[_MANIFESTS]
+    manifest, own = unspilled(parts[_MANIFESTS])
     measures: Measures = {}
-    for (branch,) in (parts[family] for family in FAMILIES):
+    for (branch,) in (unspilled(parts[family]) for family in FAMILIES):
         measures |= branch
     with _timed("judge"):
         judged = judge(manifest, measures, own or source.current(editions))
@@ -265,7 +278,7 @@ def _records_in(element: Any) -> list[Pair | Rejected]:
         case Judged(manifest=manifest):
             pass
         case (_, dict() as parts):
-            ((manifest, _),) = parts[_MANIFESTS]
+            manifest, _ = unspilled(parts[_MANIFESTS])
         case _:
             return []  # A branch failed. The judge will miss its measures, and fail in turn.
     return [entry.carried for entry in (*manifest.whole, *(each[0] for each in manifest.documents))]

@@ -95,7 +95,8 @@ class FindMatches(Composite):
 
     def __init__(self, settings: Settings, workspace: Workspace) -> None:
         super().__init__()
-        self._verify = LabelBatches(settings, partial(analyse_candidates, outlets=settings.credit))
+        analyse = partial(analyse_candidates, outlets=settings.credit)
+        self._verify = LabelBatches(settings, analyse, workspace.scratch)
         self._settings = settings
         self._workspace = workspace
 

@@ -22,17 +22,17 @@ class _Spilled:
 class Spill(beam.PTransform):
     """Takes pairs of a key and a list, and gives them with the list's place in a file instead.
 
-    They must be shuffled, or wait for a side input, before `unspilled` reads them. If the folder is
-    remote, the lists stay: that is a cluster's job, whose shuffle is faster than an object store.
+    They must be shuffled, or wait for a side input, before `unspilled` reads them. With no folder or a
+    remote one, the lists stay: a cluster's shuffle is faster than an object store.
     """
 
-    def __init__(self, folder: str, key: type = int) -> None:
+    def __init__(self, folder: str | None, key: type = int) -> None:
         super().__init__()
         self._folder = folder
         self._type = beam.typehints.KV[key, Any]
 
     def expand(self, pairs: beam.PCollection) -> beam.PCollection:
-        if not is_url(self._folder):
+        if self._folder and not is_url(self._folder):
             pairs |= beam.ParDo(_Write(LocalStorage(self._folder)))
         pairs.element_type = self._type
         return pairs

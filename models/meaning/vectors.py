@@ -39,7 +39,7 @@ _NEAREST_HUBS = 4
 _LEAST_WEIGHT = np.float32(1e-6)
 _CACHED_WORDS = 1 << 17
 # What is worked on at once should fit in the processor's cache.
-_CUT_WORDS = 1024
+_CUT_WORDS = 4096
 _SENTENCES = 512
 
 

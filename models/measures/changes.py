@@ -69,7 +69,13 @@ class _Sentence(NamedTuple):
 def changes(pairs: SentencePairs, alignment: WordAlignment) -> dict[str, Floats]:
     """1 where a change is found. The last two say that what looks like one is none."""
     found = np.zeros((len(pairs), len(CHANGES)))
-    for pair in np.flatnonzero(_worth_a_look(alignment)).tolist():
+    chosen = np.flatnonzero(_worth_a_look(alignment)).tolist()
+    # Sounds are found far faster all at once, and are then kept.
+    words = {
+        word for pair in chosen for side in pairs.words[2 * pair : 2 * pair + 2] for word in side
+    }
+    sound_keys([*words, *(cue_reader(pairs.language).read(word).stem for word in words)])
+    for pair in chosen:
         sides = slice(2 * pair, 2 * pair + 2)
         for name in _changes(pairs.texts[sides], pairs.words[sides], pairs.language):
             found[pair, CHANGES.index(name)] = 1

@@ -13,6 +13,7 @@ from ...transforms.batch import Batch
 from ...transforms.io.files import Count, Publish, WriteTable
 from ...transforms.label import LabelBatches
 from ...transforms.repeats import CountRepeatedIds
+from ..runners.run import is_local
 from .batch import READ, summarise
 from .destination import Destination
 
@@ -28,7 +29,8 @@ class LabelJob:
     def build(self, pipeline: beam.Pipeline) -> None:
         folder = self.destination.folder
         batches = pipeline | self.source
-        outcomes, rejected = batches | LabelBatches(self.settings)
+        scratch = folder.scratch if is_local(pipeline.options) else None
+        outcomes, rejected = batches | LabelBatches(self.settings, scratch=scratch)
         tallies = [
             batches | Count(READ, iter),
             batches | CountRepeatedIds(),
