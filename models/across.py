@@ -74,6 +74,8 @@ def not_compared(
         for language, sentence in zip(suspect.languages, suspect.sentence_words, strict=True):
             words[language] += len(sentence) * (profile(language).script not in scripts)
         others.update(each for each in words if words[each] >= _NOTABLE_SHARE * len(suspect.words))
+    if others == {own}:
+        return ()
     unseen = sorted(other for other in others if not can_compare(own, other, settings))
     cause = "can't be compared" if settings.by_meaning else "share no wording to compare"
     return tuple(

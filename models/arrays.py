@@ -1,6 +1,7 @@
 """Array types, and the few array idioms that all the algorithms share."""
 
 from collections.abc import Sequence, Sized
+from math import prod
 from typing import Any, TypeVar
 
 import numpy as np
@@ -50,7 +51,7 @@ def lengths(items: Sequence[Sized]) -> Ints:
     return np.fromiter(map(len, items), np.int64, len(items))
 
 
-def bounds(sizes: Ints) -> Ints:
+def bounds(sizes: Ints | Flags) -> Ints:
     """Where each of some stretches starts when they lie end to end; and last, where they end."""
     found = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=found[1:])
@@ -68,17 +69,44 @@ def ranks(*columns: Rows) -> Ints:
     return ranges(np.zeros_like(starts), sizes)
 
 
+def sort_order(*columns: Rows) -> Ints:
+    """By columns of whole numbers from 0, the first foremost. Equal rows come in any order."""
+    sizes = [int(column.max(initial=0)) + 1 for column in columns]
+    if prod(sizes) >= 2**63:
+        return np.lexsort(columns[::-1])
+    return np.argsort(np.ravel_multi_index(columns, sizes))
+
+
+@compiled(after=1_000)
+def largest(values: Rows, count: int) -> Ints:
+    """For each row, the columns of so many of its values, the largest first."""
+    columns = np.zeros((len(values), count), np.int64)
+    kept = np.empty(count, values.dtype)
+    for row in range(len(values)):
+        kept[:] = -np.inf
+        least = kept[0]
+        for column in range(values.shape[1]):
+            value = values[row, column]
+            if value > least:
+                place = count - 1
+                while place and kept[place - 1] < value:
+                    kept[place], columns[row, place] = kept[place - 1], columns[row, place - 1]
+                    place -= 1
+                kept[place], columns[row, place] = value, column
+                least = kept[count - 1]
+    return columns
+
+
 @compiled(after=100_000)
 def first_places(items: Ints, groups: Ints) -> Ints:
     """For each item, where it first stands in its group. `groups` are their `bounds`."""
     firsts = np.empty(len(items), np.int64)
-    largest, size = 0, 16
+    size = 1024
     for group in range(len(groups) - 1):
-        largest = max(largest, groups[group + 1] - groups[group])
-    while size < 4 * largest:
-        size *= 2
+        while size < 2 * (groups[group + 1] - groups[group]):
+            size *= 2
     # A hash table, in which a place from an earlier group counts as empty.
-    places = np.full(size, -1)
+    places = np.full(size, -1, np.int32)
     for group in range(len(groups) - 1):
         start = groups[group]
         for place in range(start, groups[group + 1]):
@@ -89,6 +117,30 @@ def first_places(items: Ints, groups: Ints) -> Ints:
                 places[slot] = place
             firsts[place] = places[slot]
     return firsts
+
+
+def numbered(items: Rows) -> tuple[Ints, Ints]:
+    """Where each distinct item first stands, and each item's number among those.
+
+    It takes 64-bit items, and is several times faster than `np.unique`, which sorts.
+    """
+    items = np.ascontiguousarray(items).view(np.int64)
+    return _numbers(first_places(items, np.array([0, len(items)])))
+
+
+def is_among(items: Keys, known: Keys) -> Flags:
+    places, numbers = numbered(np.concatenate([known, items]))
+    return numbers[len(known) :] < places.searchsorted(len(known))
+
+
+@compiled(after=300_000)
+def _numbers(firsts: Ints) -> tuple[Ints, Ints]:
+    places, count = np.empty(len(firsts), np.int64), 0
+    for place in range(len(firsts)):
+        first, places[count], firsts[place] = firsts[place], place, count
+        firsts[place] = firsts[first]
+        count += first == place
+    return places[:count], firsts
 
 
 @helper

@@ -1,8 +1,8 @@
-"""Caches for functions that are fast only when they get many words at once."""
+"""Caches, chiefly for functions that are fast only when they get many words at once."""
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,18 @@ from .compiling import compiled
 from .letters import Letters
 
 _Value = TypeVar("_Value")
+
+
+class lazy(Generic[_Value]):  # noqa: N801
+    """`cached_property` without the lock of Python 3.11, which is slow beside short texts."""
+
+    def __init__(self, compute: Callable[[Any], _Value]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, owner: object, _: type | None = None) -> _Value:
+        value = owner.__dict__[self._compute.__name__] = self._compute(owner)
+        return value
 
 
 class WordCache(Generic[_Value]):

@@ -20,12 +20,22 @@ _Result = TypeVar("_Result")
 
 _new_helpers: list[Callable[..., Any]] = []
 _lock = threading.Lock()
+# A few items are still interpreted, which spares a first, small job the wait for the compiler.
+_ONCE_LOADED = 0.7
 
 
 def helper(function: _Function) -> _Function:
     """Marks a function that compiled loops call. It may make no array."""
     _new_helpers.append(function)
     return function
+
+
+def load_compiler() -> None:
+    """For a process that is about to fork workers, so that each need not load it again."""
+    import numba.core.registry
+
+    numba.core.registry.cpu_target.target_context.refresh()
+    _Loop.work_done = max(_Loop.work_done, _ONCE_LOADED)
 
 
 class compiled:  # noqa: N801
@@ -43,16 +53,16 @@ class compiled:  # noqa: N801
 
 
 class _Loop(Generic[_Result]):
-    _work_done = 0.0
+    work_done = 0.0
 
     def __init__(self, function: Callable[..., _Result], after: int) -> None:
         self._function = function
         self._after = after
 
     def __call__(self, work: Sized, /, *rest: Any, **named: Any) -> _Result:
-        if _Loop._work_done < 1:
-            _Loop._work_done += len(work) / self._after
-        if _Loop._work_done < 1:
+        if _Loop.work_done < 1:
+            _Loop.work_done += len(work) / self._after
+        if _Loop.work_done < 1:
             with np.errstate(over="ignore"):  # Hashes wrap around.
                 return self._function(work, *rest, **named)
         try:

@@ -35,6 +35,10 @@ class Letters(NamedTuple):
     def hashes(self) -> Keys:
         return _hashes(self.codes, self.breaks)
 
+    def openings(self, size: int) -> Codes:
+        """A row for each word, cut or filled with zeros."""
+        return _openings(self.codes, self.breaks, size)
+
 
 def code_points(text: str) -> Codes:
     # A copy, since numba would compile a loop once more for an array that is read-only.
@@ -50,3 +54,12 @@ def _hashes(codes: Codes, breaks: Ints) -> Keys:
             total = (total + np.uint64(codes[place])) * _BASE
         hashes[word] = mixed(total)
     return hashes
+
+
+@compiled(after=1_000_000)
+def _openings(codes: Codes, breaks: Ints, size: int) -> Codes:
+    rows = np.zeros((len(breaks) - 1, size), np.uint32)
+    for word in range(len(rows)):
+        for place in range(min(size, breaks[word + 1] - breaks[word] - 1)):
+            rows[word, place] = codes[breaks[word] + 1 + place]
+    return rows

@@ -22,8 +22,8 @@ class _Spilled:
 class Spill(beam.PTransform):
     """Takes pairs of a key and a list, and gives them with the list's place in a file instead.
 
-    They must be shuffled, or wait for a side input, before `unspilled` reads them. With no folder or a
-    remote one, the lists stay: a cluster's shuffle is faster than an object store.
+    They must be shuffled, or wait for a side input, before `unspilled` reads them. With no folder
+    or a remote one, the lists stay: a cluster's shuffle is faster than an object store.
     """
 
     def __init__(self, folder: str | None, key: type = int) -> None:

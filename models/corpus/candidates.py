@@ -5,7 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, Keys, Rows, mixed, ranks, run_starts, runs, totals
+from ..arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Keys,
+    Rows,
+    is_among,
+    mixed,
+    numbered,
+    ranks,
+    run_starts,
+    totals,
+)
 from .keys import UNDATED, gathered, joined, period, table
 from .search import BOILERPLATE, HIT, NEIGHBOUR, Scope
 
@@ -85,7 +97,9 @@ def choose_candidates(tables: Sequence[Rows], scope: Scope) -> Candidates:
     """Takes all the parts of `HIT`, `NEIGHBOUR` and `BOILERPLATE` of some documents."""
     boilerplate = gathered(tables, BOILERPLATE)
     hits, near = gathered(tables, HIT), gathered(tables, NEIGHBOUR)
-    worded, needed = _by_wording(hits.take(np.flatnonzero(~_is_among(hits, boilerplate))))
+    hits = _of_repeated_pairs(hits)
+    hits = _of_repeated_pairs(hits.take(np.flatnonzero(~_is_in(hits, boilerplate))))
+    worded, needed = _by_wording(hits)
     good = worded.where(worded.scores >= needed)
     meant = _by_meaning(near[~(_touches(near, boilerplate) | _is_explained(near, good))])
     likely = meant.where(meant.scores >= 1)
@@ -100,13 +114,13 @@ def choose_candidates(tables: Sequence[Rows], scope: Scope) -> Candidates:
     return Candidates(chosen, np.unique(requests), len(chosen) - len(both[0]), capped)
 
 
-def _is_among(hits: Rows, sentences: Rows, column: str = "sentence") -> Flags:
+def _is_in(hits: Rows, sentences: Rows, column: str = "sentence") -> Flags:
     known = sentences["key"] + sentences["sentence"].astype(np.uint16)
-    return np.isin(hits["key"] + hits[column], known)
+    return is_among(hits["key"] + hits[column], known)
 
 
 def _touches(neighbours: Rows, sentences: Rows) -> Flags:
-    return _is_among(neighbours, sentences) | _is_among(neighbours, sentences, "last")
+    return _is_in(neighbours, sentences) | _is_in(neighbours, sentences, "last")
 
 
 def _is_explained(neighbours: Rows, worded: _Cells) -> Flags:
@@ -134,7 +148,7 @@ def _best_of_blocks(cells: _Cells) -> _Cells:
 
 def _by_wording(hits: Rows) -> tuple[_Cells, Floats]:
     """The cells, and the score that each needs."""
-    hits, codes = _coded(hits, least=2)
+    hits, codes = _coded(hits)
     starts = run_starts(codes)
     own = np.sqrt(np.add.reduceat(hits["weight"], starts, dtype=np.float64))
     codes = codes[starts]
@@ -148,7 +162,7 @@ def _by_wording(hits: Rows) -> tuple[_Cells, Floats]:
 
 
 def _by_meaning(neighbours: Rows) -> _Cells:
-    hits, codes = _coded(neighbours, least=1)
+    hits, codes = _coded(neighbours)
     starts = run_starts(codes)
     hits, codes = hits.take(starts), codes[starts]
     over = np.where(hits["is_translation"], _OVER_RIVAL_ACROSS, _OVER_RIVAL_WITHIN)
@@ -169,17 +183,19 @@ def _rivals(hits: Rows) -> Floats:
     return totals(window[order], weight[order], len(distinct))[window]
 
 
-def _coded(hits: Rows, least: int) -> tuple[Rows, Ints]:
-    """The hits of the pairs that have at least so many, in the order of their cells."""
-    order = np.argsort(_pair_keys(hits))
-    _, sizes = runs(hits["key"][order], hits["other"][order])
-    # Most pairs share a single phrase, by chance.
-    order, sizes = order[np.repeat(sizes >= least, sizes)], sizes[sizes >= least]
-    codes = np.repeat(np.arange(len(sizes)), sizes)
+def _of_repeated_pairs(hits: Rows) -> Rows:
+    """Most pairs share a single phrase, by chance."""
+    _, pair = numbered(_pair_keys(hits))
+    return hits.take(np.flatnonzero(np.bincount(pair)[pair] > 1))
+
+
+def _coded(hits: Rows) -> tuple[Rows, Ints]:
+    """The hits in the order of their cells."""
+    _, codes = numbered(_pair_keys(hits))
     for column in ("sentence", "other_sentence"):
-        codes = codes << _SENTENCE_BITS | hits[column][order]
-    by_cell = np.argsort(codes)
-    return hits.take(order[by_cell]), codes[by_cell]
+        codes = codes << _SENTENCE_BITS | hits[column]
+    order = np.argsort(codes)
+    return hits.take(order), codes[order]
 
 
 def _pair_keys(rows: Rows) -> Keys:
@@ -199,7 +215,7 @@ def _around(codes: Ints, own: Floats) -> Floats:
 def _elsewhere(codes: Ints, own: Floats) -> Floats:
     """What a cell's pair of documents scores in the cells that are not in line with it."""
     pair, sentence = codes >> 2 * _SENTENCE_BITS, codes >> _SENTENCE_BITS & _SENTENCE_MASK
-    _, line = np.unique(codes - sentence * _NEXT_IN_BOTH, return_inverse=True)
+    _, line = numbered(codes - sentence * _NEXT_IN_BOTH)
     rest: Floats = totals(pair, own, len(codes))[pair] - totals(line, own, len(codes))[line]
     return rest
 
@@ -257,7 +273,7 @@ def _pairs(hits: Rows) -> Rows:
 
 def _requests(hits: Rows, chosen: Rows) -> Rows:
     checked, other, _ = _sides(hits)
-    is_chosen = np.isin(_pair_keys(table(CANDIDATE, checked, other=other)), _pair_keys(chosen))
+    is_chosen = is_among(_pair_keys(table(CANDIDATE, checked, other=other)), _pair_keys(chosen))
     sides = (hits["key"], hits["sentence"]), (hits["other"], hits["other_sentence"])
     pair = {"checked": checked, "other": other, "by_meaning": hits.dtype == NEIGHBOUR}
     requests = (table(REQUEST, key, block=at // BLOCK_SENTENCES, **pair) for key, at in sides)

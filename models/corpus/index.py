@@ -291,7 +291,10 @@ def run_folder(run: int) -> str:
 def store_texts(storage: Storage, run: int, collection: Collection) -> Rows:
     """Writes a new file, and gives a table of `LOCATION`."""
     documents = collection.documents
-    rows = (asdict(each) | {"fields": plain(each.fields)} for each in documents)
+    rows = (
+        {name: getattr(each, name) for name in Document.__slots__} | {"fields": plain(each.fields)}
+        for each in documents
+    )
     lines = [f"{to_json(row)}\n".encode() for row in rows]
     file = secrets.randbits(64)
     storage.write(_file_name(run, file), b"".join(lines))

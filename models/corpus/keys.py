@@ -20,9 +20,24 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Flags, Ints, Keys, Rows, lengths, mixed, ranges, ranks, runs
+from ..arrays import (
+    Flags,
+    Ints,
+    Keys,
+    Rows,
+    bounds,
+    first_places,
+    lengths,
+    mixed,
+    ranges,
+    ranks,
+    runs,
+)
+from ..caching import WordTable
+from ..compiling import compiled
 from ..io.readers.urls import page_key
-from ..languages.sounds import sound_keys
+from ..languages.sounds import SILENT, spell_by_sound
+from ..letters import Letters
 from ..records import Document
 from ..text.analysis import Text
 
@@ -163,12 +178,12 @@ def wording(collection: Collection) -> tuple[Rows, Rows]:
 def sounds(collection: Collection) -> Rows:
     """A table of `SOUND`."""
     words, sizes = list(chain.from_iterable(collection.words)), lengths(collection.words)
-    letters = _letters(sound_keys(words), _SOUND_LETTERS)
+    rows, (hashes, counts) = _sounds_of_words(words, Letters.of(words))
     sentence = np.repeat(np.arange(len(sizes)), sizes)
     first = ranges(np.cumsum(sizes) - sizes, np.maximum(sizes - _SOUND_WORDS + 1, 0))
     run = first[:, None] + np.arange(_SOUND_WORDS)
-    keys = _hash_rows(_hash_rows(letters)[run])
-    is_long = (letters > ord("9")).sum(axis=1)[run].sum(axis=1) >= _LEAST_SOUNDS
+    keys = _hash_rows(hashes[rows][run])
+    is_long = counts[rows][run].sum(axis=1) >= _LEAST_SOUNDS
     kept = np.flatnonzero(is_long & (keys % _SOUND_SAMPLING == 0))
     kept = kept[_firsts(keys[kept], collection.owner[sentence[first[kept]]])]
     sentence = sentence[first[kept]]
@@ -178,9 +193,19 @@ def sounds(collection: Collection) -> Rows:
     return collection.rows(SOUND, keys[kept], sentence, stems=sizes[sentence], script=script)
 
 
+def _sound(words: list[str]) -> tuple[Keys, Rows]:
+    """A hash of each word's first sounds, and how many of those are not digits."""
+    letters = spell_by_sound(words).openings(_SOUND_LETTERS)
+    letters[letters[:, 0] == 0, 0] = ord(SILENT)
+    return _hash_rows(letters), (letters > ord("9")).sum(axis=1, dtype=np.uint8)
+
+
+_sounds_of_words = WordTable(_sound, 1 << 19)
+
+
 def scripts(words: Sequence[str]) -> Rows:
     """Unicode gives each Indian script a block of 128."""
-    return (_letters(words, 1)[:, 0] >> 7).astype(np.uint8)
+    return (Letters.of(words).openings(1)[:, 0] >> 7).astype(np.uint8)
 
 
 def echoes(text: Text) -> tuple[Ints, Ints]:
@@ -197,38 +222,37 @@ def period(minute: Rows, is_reference: Flags | np.bool_ = np.True_) -> tuple[Int
     return start, start + (MINUTES_A_DAY - 1) * is_day
 
 
-def _letters(words: Sequence[str], count: int) -> Rows:
-    """A row for each word, cut or filled with zeros."""
-    return np.array(words, f"U{count}").view(np.uint32).reshape(-1, count)
-
-
 def _firsts(keys: Keys, owner: Ints) -> Ints:
     """Where each document first holds each of its keys, in order."""
-    return np.sort(np.unique(keys + owner.astype(np.uint64), return_index=True)[1])
+    firsts = first_places(keys.view(np.int64), bounds(np.bincount(owner)))
+    return np.flatnonzero(firsts == np.arange(len(keys)))
 
 
 def _stems(words: list[list[str]]) -> tuple[Keys, Ints]:
     """A hash for each word that counts, and the number of its sentence."""
-    letters = _letters(list(chain.from_iterable(words)), STEM_LETTERS)
+    letters = Letters.of(chain.from_iterable(words)).openings(STEM_LETTERS)
     counts = (letters[:, _LEAST_LETTERS - 1] > 0) | (letters[:, 0] <= ord("9"))
     sentence = np.repeat(np.arange(len(words)), lengths(words))
     return _hash_rows(letters[counts]), sentence[counts]
 
 
+@compiled(after=30_000)
 def _phrases(stems: Keys, sentence: Ints) -> tuple[Keys, Ints]:
     """In the order of the text."""
-    first = np.repeat(np.arange(len(stems)), _REACH)
-    second = first + np.tile(np.arange(1, _REACH + 1), len(stems))
-    together = np.append(sentence, [-1] * _REACH)[second] == sentence[first]
-    first, second = first[together], second[together]
-    return mixed(stems[first] + stems[second]), sentence[first]
+    phrases = np.empty(_REACH * len(stems), np.uint64)
+    holders, count = np.empty(len(phrases), np.int64), 0
+    for first in range(len(stems)):
+        for second in range(first + 1, min(first + _REACH + 1, len(stems))):
+            phrases[count], holders[count] = mixed(stems[first] + stems[second]), sentence[first]
+            count += sentence[second] == sentence[first]
+    return phrases[:count], holders[:count]
 
 
 def _ends(words: list[list[str]]) -> tuple[Keys, Ints]:
     texts = [" ".join(each) for each in words]
     long = np.flatnonzero(lengths(texts) > _END_CHARACTERS)
     ends = [*texts, *(texts[number][-_END_CHARACTERS:] for number in long.tolist())]
-    keys = _hash_rows(_letters(ends, _END_CHARACTERS))
+    keys = _hash_rows(Letters.of(ends).openings(_END_CHARACTERS))
     return keys, np.concatenate((np.arange(len(texts)), long))
 
 

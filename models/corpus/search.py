@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints, Rows, ranges, runs
+from ..arrays import Flags, Floats, Ints, Rows, numbered, ranges, runs, sort_order
 from .keys import (
     INDEXED,
     MINUTES_A_DAY,
@@ -137,10 +137,9 @@ def find_shared(tables: Sequence[Rows], scope: Scope) -> Shared:
 
 def shared_postings(rows: Rows, least: int) -> Postings:
     """The keys with at least `least` rows. A document that was given twice counts once."""
-    order = np.argsort(rows["key"])
-    _, sizes = runs(rows["key"][order])
-    rows = _each_once(rows.take(order[np.repeat(sizes >= least, sizes)]))
-    rows = rows.take(np.lexsort((rows["sentence"], *_precedence(rows), rows["key"])))
+    _, key = numbered(rows["key"])
+    rows = _each_once(rows.take(np.flatnonzero(np.bincount(key)[key] >= least)))
+    rows = rows.take(sort_order(numbered(rows["key"])[1], _ranks(rows), rows["sentence"]))
     rows = rows.take(runs(rows["key"], rows["document"], rows["sentence"])[0])
     return Postings(rows, *runs(rows["key"]))
 
@@ -202,15 +201,15 @@ def _weights(documents: Ints, stems: Rows, other_stems: Rows) -> Floats:
 def find_neighbours(probes: Rows, stored: Rows, scope: Scope) -> Rows:
     """Takes tables of `PROBE` and `WINDOW`, and gives one of `NEIGHBOUR`."""
     stored = _each_once(stored if scope is Scope.ALL else stored[stored["is_reference"]])
-    stored = stored.take(np.lexsort((stored["sentence"], *_precedence(stored))))
+    stored = stored.take(sort_order(_ranks(stored), stored["sentence"]))
     return joined(map(_neighbour_hits, neighbours(probes, stored)), NEIGHBOUR)
 
 
 def _neighbour_hits(found: Neighbours) -> Rows:
     sides = found.asking[list(WINDOW.names or ())].astype(WINDOW), found.stored
     both = joined(sides, WINDOW)
-    order = np.lexsort(_precedence(both))
-    later, earlier = both.take(order[np.sort(np.argsort(order).reshape(2, -1), axis=0)[::-1]])
+    is_turned, places = np.less(*_ranks(both).reshape(2, -1)), np.arange(len(both)).reshape(2, -1)
+    later, earlier = both.take(np.where(is_turned, places[::-1], places))
     columns = {"last": later["last"], "is_translation": found.is_translation}
     return _hits(NEIGHBOUR, later, earlier, weight=found.strength, **columns)
 
@@ -238,10 +237,13 @@ def _each_once(rows: Rows) -> Rows:
     return rows.take(np.flatnonzero(is_new | ~np.isin(rows["document"], rows["document"][is_new])))
 
 
-def _precedence(rows: Rows) -> tuple[Rows, Rows]:
-    """For `lexsort`: one order of documents for all keys, so that a pair's hits come together."""
-    start, _ = period(rows["minute"], rows["is_reference"])
-    return rows["document"], 2 * start + (rows["arrival"] != INDEXED)
+def _ranks(rows: Rows) -> Ints:
+    """Of each row's document. One order serves all keys, so that a pair's hits come together."""
+    is_new = rows["arrival"] != INDEXED
+    places, document = numbered(rows["document"] + is_new)
+    start, _ = period(rows["minute"][places], rows["is_reference"][places])
+    order = np.lexsort((rows["document"][places], 2 * start + is_new[places]))
+    return np.argsort(order)[document]
 
 
 def find_boilerplate(sentences: Rows, scope: Scope) -> Rows:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Ints, bounds
 from ..io.tables import FIELDS, UNKNOWN, Row, as_texts
+from ..letters import code_points
 from ..passages.exclusions import Exclusion, exclusion_warnings, find_exclusions, outside_length
 from ..passages.explain import percent
 from ..passages.quotations import quotations
@@ -17,7 +19,7 @@ from ..passages.shares import covered_length, turned_round, ugc_level
 from ..records import Document, Passage, Rejected, Result
 from ..settings import UGC_LEAST_WORDS, Settings
 from ..text.analysis import Text
-from ..text.spans import Span, outside, united, visible_length
+from ..text.spans import Span, outside, united
 from .matches import Match, Member
 from .verifying import boilerplate_spans
 
@@ -107,21 +109,27 @@ class Outline(NamedTuple):
 
     @classmethod
     def of(cls, key: int, document: Document, text: Text, settings: Settings) -> "Outline":
-        def measured(start: int, end: int) -> tuple[int, int, int]:
-            start, end = text.repaired.given_span(start, end)
-            return start, end, visible_length(document.text[start:end])
+        is_visible = ~np.strings.isspace(code_points(document.text).view("U1"))
+        visible_before = bounds(is_visible)
+
+        def measured(spans: Sequence[Span]) -> Ints:
+            given = (
+                list(starmap(text.repaired.given_span, spans)) if text.repaired.changes else spans
+            )
+            ends = np.array(given, np.int64).reshape(-1, 2)
+            return np.hstack([ends, np.diff(visible_before[ends])], dtype=np.int32)
 
         excluded = []
         for each in find_exclusions(text, settings.passages):
-            start, end, length = measured(each.start, each.end)
+            ((start, end, length),) = measured([(each.start, each.end)]).tolist()
             excluded.append(Exclusion(start, end, each.reason, length))
         quoted = quotations(text.body) if settings.passages.ugc else []
         return cls(
             key=key,
             id=document.id,
             place=document.place,
-            length=visible_length(document.text),
-            sentences=np.array([measured(*span) for span in text.spans], np.int32),
+            length=int(visible_before[-1]),
+            sentences=measured(text.spans),
             excluded=excluded,
             quoted=[text.repaired.given_span(*span) for span in quoted],
             warnings=tuple(text.warnings),

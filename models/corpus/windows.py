@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags, Ints, Rows, mixed, ranks, runs
+from ..arrays import Flags, Ints, Rows, largest, mixed, ranks, runs
 from ..meaning.vectors import COVERED_LANGUAGES, WIDTH, Vectors, hubness, hubs, sentence_vectors
 from ..passages.pieces import is_figures
-from .keys import POSTING, Collection, scripts
+from .keys import POSTING, Collection, joined, scripts
 
 # `key` is the cell, and `last` the second sentence. `sketch` has four bits for each number of the
 # vector. `language` tells apart the scripts of a document too.
@@ -123,13 +123,16 @@ def probes(rows: Rows, languages: Counter[int], *, is_mutual: bool) -> Rows:
 
     near = count(_LEAST_NEAR_PROBES, is_mutual=is_mutual)
     most = count(_LEAST_PROBES, is_mutual=is_mutual and not dominant)
-    is_made = np.arange(most) < np.where(np.isin(rows["language"], dominant), near, most)[:, None]
-    window, rank = np.nonzero(is_made)
-    found = np.empty(len(rows), PROBE)
-    found[list(WINDOW.names or ())], found["effort"] = rows, effort
-    found = found.take(window)
-    found["key"], found["is_far"] = _cells(rows["sketch"], most)[is_made], rank >= near
-    return found
+    is_dominant = np.isin(rows["language"], dominant)
+    tables = []
+    for own, made in ((_where(rows, is_dominant), near), (_where(rows, ~is_dominant), most)):
+        found = np.empty(len(own), PROBE)
+        found[list(WINDOW.names or ())], found["effort"] = own, effort
+        found = found.repeat(made)
+        found["key"] = _cells(own["sketch"], made).ravel()
+        found["is_far"] = np.tile(np.arange(made) >= near, len(own))
+        tables.append(found)
+    return joined(tables, PROBE)
 
 
 def neighbours(asking: Rows, stored: Rows) -> Iterator[Neighbours]:
@@ -202,16 +205,8 @@ def _cells(sketches: Rows, count: int) -> Rows:
 
 def _nearest(sketches: Rows, centres: Vectors, count: int) -> Ints:
     """For each sketch, the numbers of so many centres, the nearest first."""
-    found = [np.empty((0, count), np.int64)]
-    for block in _blocks(sketches):
-        cosines = _unpacked(block) @ centres.T
-        if count == 1:
-            found.append(cosines.argmax(axis=1)[:, None])
-        else:
-            best = np.argpartition(cosines, -count)[:, -count:]
-            order = np.argsort(-np.take_along_axis(cosines, best, axis=1))
-            found.append(np.take_along_axis(best, order, axis=1))
-    return np.concatenate(found)
+    found = (largest(_unpacked(block) @ centres.T, count) for block in _blocks(sketches))
+    return np.concatenate([np.empty((0, count), np.int64), *found])
 
 
 def _blocks(rows: Rows, size: int = _BLOCK) -> Iterator[Rows]:

@@ -4,15 +4,17 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache
 from importlib.resources import files
-from operator import or_
 
 import numpy as np
 
 from ..arrays import Flags
 from ..caching import WordCache
 from ..letters import BREAK, Codes, Letters, code_points
+
+# The key of a word that has no sound.
+SILENT = "a"
 
 _BLOCK = 0x80
 _LAST_LISTED = 0x1EFF
@@ -43,7 +45,7 @@ def spell_by_sound(words: Sequence[str]) -> Letters:
 
 
 _cached_keys = WordCache(
-    lambda words: [key or "a" for key in spell_by_sound(words).words()], size=1 << 18
+    lambda words: [key or SILENT for key in spell_by_sound(words).words()], size=1 << 18
 )
 
 
@@ -62,7 +64,7 @@ class _Sounds:
         return self(offset) < _NO_LETTER
 
     def is_among(self, offset: int, *sounds: int) -> Flags:
-        return reduce(or_, (self(offset) == each for each in sounds))
+        return np.asarray(np.any([self(offset) == each for each in sounds], axis=0))
 
     def drop(self, dropped: Flags) -> None:
         self._codes = self._codes.compress(np.concatenate([[True] * 2, ~dropped, [True] * 2]))

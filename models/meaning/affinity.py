@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Ints, Rows, first_places, lengths
+from ..arrays import Ints, Rows, lengths, numbered
 from ..compiling import compiled
 from ..errors import ParyayError
 from .vectors import (
@@ -138,7 +138,8 @@ class _Vocabulary:
         (rows, self.directions, weights), ends = sentences.distinct
         first, last, _ = chosen.indices(len(sentences.words))
         rows, self._ends = rows[ends[first] : ends[last]], ends[first : last + 1] - ends[first]
-        self.rows, self._words = _numbered(rows, first_places(rows, np.array([0, len(rows)])))
+        places, self._words = numbered(rows)
+        self.rows = rows[places]
         self._weights = weights[self.rows] ** 1.2
 
     def found_in(self, other: "_Vocabulary", cosines: Vectors) -> tuple[Vectors, Vectors]:
@@ -148,20 +149,6 @@ class _Vocabulary:
         """
         found = _shared_out(_likenesses(cosines, other._words, other._ends))
         return _matched(self._words, self._ends, self._weights, found)
-
-
-@compiled(after=300_000)
-def _numbered(items: Ints, firsts: Ints) -> tuple[Ints, Ints]:
-    """The distinct items, and each item's number among them."""
-    distinct, numbers = np.empty(len(items), np.int64), np.empty(len(items), np.int64)
-    count = 0
-    for place in range(len(items)):
-        if firsts[place] == place:
-            distinct[count], numbers[place] = items[place], count
-            count += 1
-        else:
-            numbers[place] = numbers[firsts[place]]
-    return distinct[:count], numbers
 
 
 @compiled(after=80)

@@ -80,7 +80,7 @@ def features(words: Sequence[str], known: Vocabulary) -> tuple[Ints, Ints]:
 
 def word_pieces(letters: Letters, known: Vocabulary) -> tuple[Ints, Ints]:
     """The word and the row of each piece. A letter that starts no known piece is passed over."""
-    return _pieces(*letters, *known)
+    return _pieces(letters.codes, letters.breaks, *known)
 
 
 def piece_hashes(pieces: Sequence[str]) -> Hashes:

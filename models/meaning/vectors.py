@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Ints, Rows, bounds, first_places, lengths
+from ..arrays import Ints, Rows, bounds, first_places, largest, lengths
 from ..caching import WordTable
 from ..compiling import compiled, helper
 from ..errors import ParyayError
@@ -82,8 +82,7 @@ def look_up(words: Sequence[str], letters: Letters | None = None) -> Words:
 def word_vectors(words: Sequence[str]) -> Vectors:
     """A row for each normalised word. Its length is the word's weight: near 0 for "the"."""
     rows, directions, weights = look_up(words)
-    vectors: Vectors = directions[rows] * (weights[rows, None] / UNIT)
-    return vectors
+    return np.asarray(directions[rows] * (weights[rows, None] / UNIT), np.float32)
 
 
 def distinct_words(sentences: Sequence[Sequence[str]]) -> tuple[Words, Ints]:
@@ -124,7 +123,7 @@ def hubness(vectors: Vectors) -> Vectors:
     found = np.empty(len(vectors), np.float32)
     for start in range(0, len(vectors), _SENTENCES):
         cosines = vectors[start : start + _SENTENCES] @ _model().weights.hubs.T
-        nearest = np.partition(cosines, -_NEAREST_HUBS)[:, -_NEAREST_HUBS:]
+        nearest = np.take_along_axis(cosines, largest(cosines, _NEAREST_HUBS), axis=1)
         found[start : start + _SENTENCES] = nearest.mean(axis=1)
     return found
 

@@ -1,6 +1,6 @@
 """Finds the same words in other letters, by aligning their sounds as wording is aligned."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -13,7 +13,7 @@ from ..settings import PassageSettings
 from ..text.analysis import Text
 from .copies import find_copies
 from .grouping import group_pieces
-from .pieces import NEAR_VERBATIM, Piece, find_pieces
+from .pieces import LONG_SENTENCE, NEAR_VERBATIM, Piece, find_pieces, is_figures
 
 # The share of words that sound the same. People spell freely in Latin letters; and between two
 # Indian scripts, a translation into a sister language has half of its words from the source.
@@ -23,8 +23,9 @@ _LEAST_NATIVE = 0.8
 
 def find_by_sound(source: Text, suspect: Text, settings: PassageSettings) -> list[list[Piece]]:
     """The pieces of each passage."""
-    languages = {*source.languages, *suspect.languages}
-    if len(source.scripts | suspect.scripts) < 2 and not any(map(is_romanised, languages)):
+    languages = {*_languages(source), *_languages(suspect)}
+    scripts = {profile(each).script for each in languages}
+    if len(scripts) < 2 and not any(map(is_romanised, languages)):
         return []
     sounds = sounded(source), sounded(suspect)
 
@@ -53,6 +54,15 @@ def find_by_sound(source: Text, suspect: Text, settings: PassageSettings) -> lis
         for group in found
         if _has_the_same_words(group, source, suspect)
     ]
+
+
+def _languages(text: Text) -> Iterator[str]:
+    """Not that of a dateline, which many a page has in English."""
+    for language, words, (start, end) in zip(
+        text.languages, text.sentence_words, text.spans, strict=True
+    ):
+        if end - start >= LONG_SENTENCE or not is_figures(words):
+            yield language
 
 
 def sounded(text: Text) -> Text:

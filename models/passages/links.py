@@ -4,16 +4,15 @@ An index of character 4-grams finds the sentences that look alike, and the best 
 """
 
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, lengths, run_starts, totals
-from ..letters import code_points
+from ..arrays import SPREAD, Floats, Ints, Rows, bounds, lengths, numbered
+from ..compiling import compiled
+from ..letters import Codes, code_points
 from ..text.analysis import Text
 
 GRAM_LENGTH = 4
@@ -22,11 +21,8 @@ CHANCE_COSINE = 0.1
 
 # A gram leads to at most so many source sentences, which keeps the search linear.
 _MOST_POSTINGS = 16
-_SENTENCES_AT_ONCE = 512
 # Rarity is judged as if each document had so many more sentences: a short one says little of it.
 _PRIOR_SENTENCES = 10
-_SENTENCE_BITS = 24
-_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 _LEAST_SIMILARITY = 0.25
 _CHOICES = 3
@@ -44,8 +40,7 @@ _BLOCK = 20
 _REACH = 3 * _BLOCK
 
 
-@dataclass(frozen=True)
-class Grams:
+class Grams(NamedTuple):
     """The distinct grams of each sentence, numbered the source's first and then the suspect's.
 
     Attributes:
@@ -64,32 +59,52 @@ class Grams:
     postings: Ints
     first_postings: Ints
 
-    def of(self, sentence: int) -> set[int]:
-        return set(self.ids[self.firsts[sentence] : self.firsts[sentence + 1]].tolist())
-
 
 def index_grams(source: Sequence[list[str]], suspect: Sequence[list[str]]) -> Grams:
-    count = len(source) + len(suspect)
-    keys = _sorted_keys(
-        [f" {' '.join(words)} ".ljust(GRAM_LENGTH) for words in (*source, *suspect)]
-    )
-    sentence = keys & ((1 << _SENTENCE_BITS) - 1)
-    starts = run_starts(keys >> _SENTENCE_BITS)
-    in_both = np.diff(starts, append=len(keys))
-    gram = np.repeat(np.arange(len(starts)), in_both)
-    is_source = sentence < len(source)
-    in_source = np.bincount(gram[is_source], minlength=len(starts))
+    texts = [f" {' '.join(words)} ".ljust(GRAM_LENGTH) for words in (*source, *suspect)]
+    hashes = _hashes(code_points("".join(texts)))
+    distinct, grams = numbered(hashes)
+    ids, firsts, holders = _distinct(grams, bounds(lengths(texts)), len(source), len(distinct))
     population = max(len(source), len(suspect)) + _PRIOR_SENTENCES
-    weights = 1 - np.log(np.maximum(in_source, in_both - in_source)) / np.log(population)
-    return Grams(
-        source_count=len(source),
-        ids=np.sort(sentence << 32 | gram) & 0xFFFFFFFF,
-        firsts=_firsts(np.bincount(sentence, minlength=count)),
-        weights=weights,
-        masses=totals(sentence, weights[gram], count),
-        postings=sentence[is_source],
-        first_postings=_firsts(in_source),
-    )
+    by_count = 1 - np.log(np.arange(population).clip(1)) / np.log(population)
+    weights, first_postings = by_count[np.maximum(*holders)], bounds(holders[0])
+    masses = np.add.reduceat(weights[ids], firsts[:-1])
+    postings = _postings(ids, firsts[: len(source) + 1], first_postings)
+    return Grams(len(source), ids, firsts, weights, masses, postings, first_postings)
+
+
+def _hashes(codes: Codes) -> Ints:
+    """Of the gram that starts at each letter."""
+    hashes = np.zeros(len(codes) - GRAM_LENGTH + 1, np.int64)
+    for shift in range(GRAM_LENGTH):
+        hashes = (hashes + codes[shift : shift + len(hashes)]) * SPREAD
+    return hashes
+
+
+@compiled(after=100_000)
+def _distinct(grams: Ints, ends: Ints, source_count: int, count: int) -> tuple[Ints, Ints, Ints]:
+    """`Grams.ids` and `firsts`; and for each document, how many of its sentences hold each gram."""
+    ids, firsts = np.empty(len(grams), np.int64), np.zeros(len(ends), np.int64)
+    holders, last_holder = np.zeros((2, count), np.int64), np.full(count, -1)
+    found = 0
+    for sentence in range(len(ends) - 1):
+        for gram in grams[ends[sentence] : ends[sentence + 1] - GRAM_LENGTH + 1]:
+            is_new = last_holder[gram] != sentence
+            ids[found], last_holder[gram] = gram, sentence
+            holders[np.int64(sentence >= source_count), gram] += is_new
+            found += is_new
+        firsts[sentence + 1] = found
+    return ids[:found], firsts, holders
+
+
+@compiled(after=300_000)
+def _postings(ids: Ints, firsts: Ints, first_postings: Ints) -> Ints:
+    postings, onward = np.empty(firsts[-1], np.int64), first_postings.copy()
+    for sentence in range(len(firsts) - 1):
+        for gram in ids[firsts[sentence] : firsts[sentence + 1]]:
+            postings[onward[gram]] = sentence
+            onward[gram] += 1
+    return postings
 
 
 class Likenesses(NamedTuple):
@@ -112,44 +127,38 @@ class Likenesses(NamedTuple):
 
 
 def find_likenesses(grams: Grams) -> Likenesses:
-    count = len(grams.masses)
-    parts = []
-    for first, end in pairwise([*range(grams.source_count, count, _SENTENCES_AT_ONCE), count]):
-        source, suspect, shared = _shared_weights(grams, first, end)
-        cosine = shared / np.sqrt(grams.masses[source] * grams.masses[suspect])
-        kept = cosine >= CHANCE_COSINE
-        parts.append((source[kept], suspect[kept] - grams.source_count, cosine[kept]))
-    return Likenesses(*map(np.concatenate, zip(*parts, strict=True)))
+    source, suspect, cosine = _alike(*grams[1:], grams.source_count)
+    order = np.lexsort((source, suspect))
+    return Likenesses(source[order], suspect[order] - grams.source_count, cosine[order])
 
 
-def _sorted_keys(texts: Sequence[str]) -> Ints:
-    """A gram's hash and its sentence in one number, for each distinct gram of each sentence."""
-    points = code_points("".join(texts)).astype(np.uint64)
-    sentence = np.repeat(np.arange(len(texts)), lengths(texts))
-    count = len(points) - GRAM_LENGTH + 1
-    hashes = np.zeros(count, dtype=np.uint64)
-    for shift in range(GRAM_LENGTH):
-        hashes = (hashes + points[shift : shift + count]) * _HASH_FACTOR
-    keys = (hashes >> np.uint64(_SENTENCE_BITS + 1)).view(np.int64) << _SENTENCE_BITS
-    keys = np.sort((keys | sentence[:count])[sentence[:count] == sentence[-count:]])
-    return keys[run_starts(keys)]
-
-
-def _shared_weights(grams: Grams, first: int, end: int) -> tuple[Ints, Ints, Floats]:
-    """The pairs of a source sentence and one of these that share a gram, and the weight shared."""
-    ids = grams.ids[grams.firsts[first] : grams.firsts[end]]
-    suspect = np.repeat(np.arange(first, end), np.diff(grams.firsts[first : end + 1]))
-    starts = grams.first_postings[ids]
-    counts = np.minimum(grams.first_postings[ids + 1] - starts, _MOST_POSTINGS)
-    places = np.arange(counts.sum()) + np.repeat(starts - _firsts(counts)[:-1], counts)
-    keys = np.repeat(suspect, counts) << _SENTENCE_BITS | grams.postings[places]
-    pairs, pair = np.unique(keys, return_inverse=True)
-    shared = totals(pair, np.repeat(grams.weights[ids], counts), len(pairs))
-    return pairs & ((1 << _SENTENCE_BITS) - 1), pairs >> _SENTENCE_BITS, shared
-
-
-def _firsts(counts: Ints) -> Ints:
-    return np.concatenate(([0], np.cumsum(counts)))
+@compiled(after=50_000)
+def _alike(
+    ids: Ints,
+    firsts: Ints,
+    weights: Floats,
+    masses: Floats,
+    postings: Ints,
+    first_postings: Ints,
+    source_count: int,
+) -> tuple[Ints, Ints, Floats]:
+    sources, suspects, cosines = [], [], []
+    shared, met = np.zeros(source_count), np.empty(source_count + 1, np.int64)
+    for suspect in range(source_count, len(masses)):
+        count = 0
+        for gram in ids[firsts[suspect] : firsts[suspect + 1]]:
+            first = first_postings[gram]
+            for posting in range(first, min(first_postings[gram + 1], first + _MOST_POSTINGS)):
+                source = met[count] = postings[posting]
+                count += shared[source] == 0
+                shared[source] += weights[gram]
+        for source in met[:count]:
+            cosine, shared[source] = shared[source] / sqrt(masses[source] * masses[suspect]), 0
+            if cosine >= CHANCE_COSINE:
+                sources.append(source)
+                suspects.append(suspect)
+                cosines.append(cosine)
+    return np.array(sources, np.int64), np.array(suspects, np.int64), np.array(cosines, np.float64)
 
 
 class Link(NamedTuple):
@@ -186,10 +195,7 @@ class _Linker:
     ) -> None:
         self._source, self._suspect, self._copied = source, suspect, copied
         self._alike = set(zip(likenesses.source.tolist(), likenesses.suspect.tolist(), strict=True))
-        self._grams_of = cache(grams.of)
-        self._weights: list[float] = grams.weights.tolist()
-        self._masses: list[float] = grams.masses.tolist()
-        self._offset = grams.source_count
+        self._grams, self._marks = grams, np.zeros(len(grams.weights), np.uint8)
 
     def with_neighbours(self, pairs: list[tuple[int, int]]) -> dict[tuple[int, int], Link]:
         """The pairs before and after a close one need only be alike beyond chance."""
@@ -248,23 +254,28 @@ class _Linker:
                 yield wide
 
     def _link(self, source: range, suspect: range) -> Link:
-        source_grams, source_mass = self._bag(source.start, source.stop)
-        suspect_grams, suspect_mass = self._bag(
-            suspect.start + self._offset, suspect.stop + self._offset
-        )
-        shared = self._weigh(source_grams & suspect_grams)
-        return Link(source, suspect, min(1, shared / sqrt(source_mass * suspect_mass)), shared)
+        offset, ids, firsts, weights, *_ = self._grams
+        own = ids[firsts[source.start] : firsts[source.stop]]
+        others = ids[firsts[suspect.start + offset] : firsts[suspect.stop + offset]]
+        mass, other_mass, shared = map(float, _weigh(own, others, weights, self._marks))
+        return Link(source, suspect, min(1, shared / sqrt(mass * other_mass)), shared)
 
-    def _bag(self, first: int, end: int) -> tuple[set[int], float]:
-        grams, mass = self._grams_of(first), self._masses[first]
-        for sentence in range(first + 1, end):
-            more = self._grams_of(sentence)
-            mass += self._masses[sentence] - self._weigh(grams & more)
-            grams = grams | more
-        return grams, mass
 
-    def _weigh(self, grams: set[int]) -> float:
-        return sum(map(self._weights.__getitem__, grams))
+@compiled(after=100_000)
+def _weigh(one: Ints, other: Ints, weights: Floats, marks: Rows) -> tuple[float, float, float]:
+    """The weight of the distinct grams of each, and of those of both. `marks` are zeros to use."""
+    mass = other_mass = shared = 0.0
+    for gram in one:
+        mass += weights[gram] * (marks[gram] == 0)
+        marks[gram] = 1
+    for gram in other:
+        other_mass += weights[gram] * (marks[gram] < 2)
+        shared += weights[gram] * (marks[gram] == 1)
+        marks[gram] = 2
+    for grams in (one, other):
+        for gram in grams:
+            marks[gram] = 0
+    return mass, other_mass, shared
 
 
 def _is_apart(neighbour: Link | None, link: Link) -> bool:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -121,7 +122,7 @@ def _linked(source: Text, suspect: Text, copies: Sequence[Copy]) -> list[Piece]:
 
 def is_figures(words: Sequence[str]) -> bool:
     """A dateline, a score or a table's row looks like any other, whoever wrote it."""
-    return sum(word[:1].isdigit() for word in words) >= _FIGURES_SHARE * len(words)
+    return sum(map(str.isdigit, map(itemgetter(0), words))) >= _FIGURES_SHARE * len(words)
 
 
 def _is_long(copy: Copy, suspect: Text, settings: PassageSettings) -> bool:

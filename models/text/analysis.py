@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import accumulate, chain, islice, pairwise
 
+from ..caching import lazy
 from ..errors import RecordError
 from ..languages import detect_language, profile
 from ..records import Document
@@ -50,9 +50,10 @@ class Text:
     def body(self) -> str:
         return self.repaired.body
 
-    @cached_property
+    @lazy
     def words(self) -> list[str]:
-        return list(chain.from_iterable(self.sentence_words))
+        lists = self.sentence_words
+        return lists[0] if len(lists) == 1 else list(chain.from_iterable(lists))
 
     @property
     def opening(self) -> list[str]:
@@ -62,11 +63,11 @@ class Text:
         count = bisect_right(self.spans, _CHARACTERS_TO_DETECT_BY, key=lambda span: span[1])
         return self.words[: self.first_words[count or len(self.spans)]]
 
-    @cached_property
+    @lazy
     def language(self) -> str:
         return detect_language(self.opening)
 
-    @cached_property
+    @lazy
     def languages(self) -> list[str]:
         """Of each sentence. Its script is sure, but one sentence says little more."""
         return list(map(detect_language, self.sentence_words))
@@ -75,12 +76,12 @@ class Text:
     def scripts(self) -> set[str]:
         return {profile(language).script for language in set(self.languages)}
 
-    @cached_property
+    @lazy
     def first_words(self) -> list[int]:
         """Where each sentence starts in `words`, and last, where they end."""
         return list(accumulate(map(len, self.sentence_words), initial=0))
 
-    @cached_property
+    @lazy
     def counts(self) -> Counter[str]:
         return Counter(self.words)
 
@@ -107,6 +108,8 @@ class Text:
 
     def in_windows(self) -> "Text":
         """Cuts what runs on, as a transcript does, into pieces of about a sentence's length."""
+        if len(self.body) <= _LONGEST_UNENDED:
+            return self
         is_unended = len(self.spans) == 1 and self.body.rstrip()[-1] not in STOPS
         longest = _LONGEST_UNENDED if is_unended else _LONGEST_SENTENCE
         if all(end - start <= longest for start, end in self.spans):

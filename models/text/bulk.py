@@ -1,4 +1,4 @@
-"""The words of many texts at once, by array operations on all their characters.
+"""The words of many texts at once, by a compiled loop over all their characters.
 
 This handles text made of plain syllables, which is nearly all of it, and gives the rest to `words`.
 """
@@ -7,19 +7,24 @@ import re
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Flags, Ints, Rows, bounds, lengths
+from ..compiling import compiled
+from ..letters import BREAK, Codes, code_points
 from . import spelling
 from .characters import INVISIBLE, LETTERS_AND_DIGITS, MARKS
 from .tokenising import COLON_IN_WORD, MAX_WORD_LENGTH, words
 
-# Below this, `words` is done before the tables are built.
-_LEAST_CHARACTERS = 20_000
+# Below this, `words` is done before the tables are built and the loop is loaded.
+_LEAST_CHARACTERS = 50_000
 _LAST_LISTED = 0xFFFF
 _COLON = re.compile(COLON_IN_WORD)
+_SPACE, _ZWJ = map(ord, " \u200d")
+# A joined letter is one character here, but three as typed.
+_LONGEST_PLAIN = MAX_WORD_LENGTH // 3
 
 
 class _Kind(IntEnum):
@@ -35,40 +40,64 @@ class _Kind(IntEnum):
     OTHER = 9
 
 
+_GAP, _INNER, _LATIN, _INVISIBLE = map(int, (_Kind.GAP, _Kind.INNER, _Kind.LATIN, _Kind.INVISIBLE))
+
+
 def word_lists(texts: Iterable[str]) -> list[list[str]]:
     """`words` of each text."""
     texts = list(texts)
-    if sum(map(len, texts)) < _LEAST_CHARACTERS:
+    ends = bounds(lengths(texts) + 1)
+    if ends[-1] < _LEAST_CHARACTERS:
         return list(map(words, texts))
-    kind_of, folded, may_follow = _tables()
-    joined = spelling.join_letters("\n".join([text.replace("\n", " ") for text in texts]) + "\n")
-    codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4")
-    kinds = kind_of.take(codes, mode="clip")
-    spelled = folded.take(codes[kinds != _Kind.INVISIBLE], mode="clip")
-    lines = spelled.tobytes().decode("utf-16-le").split("\n")[:-1]
-    found = list(map(str.split, lines))
-    ends = np.flatnonzero(codes == ord("\n"))
-    places = [*_irregular(kinds, may_follow), *map(re.Match.start, _COLON.finditer(joined))]
-    variants = compress(range(len(lines)), map(spelling.VARIANT.search, lines))
-    for index in {*np.searchsorted(ends, places).tolist(), *variants}:
+    given = "\n".join([*texts, "\n"])
+    letters, line_ends, is_irregular = _spell(code_points(given), ends, *_tables())
+    spelled = letters.tobytes().decode("utf-16-le")
+    found = list(map(str.split, spelled.split("\n")[:-1]))
+    is_irregular[_holders(_COLON, given, ends)] = True
+    for variant in spelling.VARIANTS:
+        is_irregular[_holders(variant, spelled, line_ends)] = True
+    for index in np.flatnonzero(is_irregular).tolist():
         found[index] = words(texts[index])
     return found
 
 
-def _irregular(kinds: NDArray[np.uint8], may_follow: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """Places where a rule of spelling or tokenising might apply."""
-    before = np.roll(kinds, 1)
-    odd = ~may_follow.take(before * len(_Kind) + kinds)
-    inner = np.flatnonzero(kinds == _Kind.INNER)
-    odd[inner] = (before[inner] >= _Kind.LATIN) & (kinds[inner + 1] >= _Kind.LATIN)
-    gaps = np.flatnonzero(kinds <= _Kind.INNER)
-    # A joined letter is one character here, but three as typed.
-    odd[gaps[np.diff(gaps, prepend=-1) > MAX_WORD_LENGTH // 3]] = True
-    return np.flatnonzero(odd)
+def _holders(pattern: re.Pattern[str], joined: str, ends: Ints) -> Ints:
+    """The numbers of the texts in which it is found."""
+    return ends.searchsorted(list(map(re.Match.start, pattern.finditer(joined))), "right") - 1
+
+
+@compiled(after=_LEAST_CHARACTERS)
+def _spell(
+    codes: Codes, ends: Ints, kind_of: Rows, folded: Rows, may_follow: Rows, joined: Rows
+) -> tuple[NDArray[np.uint16], Ints, Flags]:
+    """A line for each text, with spaces between its words; the bounds of those lines; and whether
+    a rule of spelling or tokenising might apply to the text.
+    """
+    letters, count = np.empty(len(codes), np.uint16), 0
+    line_ends, is_irregular = np.zeros(len(ends), np.int64), np.zeros(len(ends) - 1, np.bool_)
+    for text in range(len(ends) - 1):
+        place, before, length, is_odd = ends[text], _GAP, 0, False
+        while place < ends[text + 1] - 1:
+            code = min(int(codes[place]), _LAST_LISTED)
+            if codes[place + 2] == _ZWJ and joined[code, 0] == codes[place + 1]:
+                code, place = int(joined[code, 1]), place + 2
+            kind, place = int(kind_of[code]), place + 1
+            if kind == _INNER and before >= _LATIN:
+                is_odd |= kind_of[min(codes[place], _LAST_LISTED)] >= _LATIN
+            length = (length + 1) * (kind > _INNER)
+            is_odd |= (length >= _LONGEST_PLAIN) | (not may_follow[before, kind])
+            letters[count], before = folded[code], kind
+            count += kind != _INVISIBLE
+        letters[count], count = BREAK, count + 1
+        line_ends[text + 1], is_irregular[text] = count, is_odd
+    return letters[:count], line_ends, is_irregular
 
 
 @cache
-def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint16], NDArray[np.bool_]]:
+def _tables() -> tuple[Rows, Rows, Rows, Rows]:
+    """By code point: its kind, and its plain spelling. By two kinds: whether one may follow the
+    other. By code point again: a sign that, with a joiner after it, makes it another letter.
+    """
     every_code = np.arange(_LAST_LISTED + 1, dtype="<u4")
     every_character = every_code.tobytes().decode("utf-32-le", "surrogatepass")
 
@@ -91,12 +120,15 @@ def _tables() -> tuple[NDArray[np.uint8], NDArray[np.uint16], NDArray[np.bool_]]
         kind_of[members(character_class) & in_words] = kind
     kind_of[members(".,'’")] = _Kind.INNER
     kind_of[members(INVISIBLE)] = _Kind.INVISIBLE
-    folded = np.where(kind_of <= _Kind.INNER, ord(" "), every_code).astype("<u2")
-    folded[ord("\n")] = ord("\n")
+    folded = np.where(kind_of <= _Kind.INNER, _SPACE, every_code).astype("<u2")
     for code in np.flatnonzero((kind_of == _Kind.LATIN) | (kind_of == _Kind.DIGIT)).tolist():
         folded[code] = ord(spelling.normalise(chr(code)))
     may_follow = np.ones((len(_Kind), len(_Kind)), bool)
     may_follow[:, [_Kind.SIGN, _Kind.NASAL, _Kind.OTHER]] = False
     may_follow[_Kind.CONSONANT, _Kind.SIGN] = True
     may_follow[[_Kind.CONSONANT, _Kind.VOWEL, _Kind.SIGN], _Kind.NASAL] = True
-    return kind_of, folded, may_follow.ravel()
+    joined = np.full((len(every_code), 2), -1, np.int32)
+    for typed, meant in spelling.JOINED.items():
+        # A rule that looks further on is left to `words`, as the last listed code point is.
+        joined[ord(typed[0])] = ord(typed[1]), ord(meant) if len(typed) == 3 else _LAST_LISTED
+    return kind_of, folded, may_follow, joined

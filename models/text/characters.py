@@ -1,28 +1,29 @@
 """Character classes for `re`, whose own `\\w` cuts Indic words at every vowel sign."""
 
+import re
 import unicodedata
-from itertools import groupby
 
 # Letters by their category, but drawn as nothing.
 _FILLERS = "\u115f\u1160\u3164\uffa0"
 _SCRIPTS_ABOVE_BMP = "\U00010000-\U0001cfff\U0001d400-\U0001d7ff\U00020000-\U0003ffff"
-_CATEGORIES = [unicodedata.category(chr(point)) for point in range(0x10000)]
+_CATEGORIES = list(map(unicodedata.category, map(chr, range(0x10000))))
+for _filler in _FILLERS:
+    _CATEGORIES[ord(_filler)] = "Cf"
 
 
-def _class_of(categories: set[str]) -> str:
-    members = (
-        point
-        for point, category in enumerate(_CATEGORIES)
-        if category in categories and chr(point) not in _FILLERS
-    )
-    runs = groupby(enumerate(members), key=lambda item: item[1] - item[0])
-    spans = ([point for _, point in run] for _, run in runs)
-    return "".join(f"{chr(span[0])}-{chr(span[-1])}" for span in spans)
+def _runs(categories: str) -> list[range]:
+    """Of the code points in categories that match this pattern."""
+    found = re.finditer(f"(?:{categories})+", "".join(_CATEGORIES))
+    return [range(run.start() // 2, run.end() // 2) for run in found]
 
 
-LETTERS_AND_DIGITS = _class_of({"Lu", "Ll", "Lt", "Lm", "Lo", "Nd"}) + _SCRIPTS_ABOVE_BMP
-MARKS = _class_of({"Mn", "Mc"})
-ALL_MARKS = "".join(chr(point) for point, kind in enumerate(_CATEGORIES) if kind[0] == "M")
+def _class_of(categories: str) -> str:
+    return "".join(f"{chr(run[0])}-{chr(run[-1])}" for run in _runs(categories))
+
+
+LETTERS_AND_DIGITS = _class_of("L.|Nd") + _SCRIPTS_ABOVE_BMP
+MARKS = _class_of("M[nc]")
+ALL_MARKS = "".join(chr(point) for run in _runs("M.") for point in run)
 
 JOINERS = "\u200c\u200d"
 HIDDEN = (

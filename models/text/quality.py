@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..errors import RecordError
 from .characters import HIDDEN
@@ -30,7 +31,7 @@ _NOT_PROSE = re.compile(
     r"|^(?:[a-z]|Mc)?(?:[A-Z](?=[a-z]*[aeiou]|n\b)[a-z]+|[A-Z]{2,})++(?:['’]s)?[,.]?$"
 )
 _FIRST_INDIC = "\u0900"
-_LEGACY_SHARE = 0.45
+_LEAST_LEGACY_WORDS, _LEGACY_SHARE = 3, 0.45
 _LEGACY_RUN = 16
 
 
@@ -87,8 +88,10 @@ def looks_like_legacy_font(text: str) -> bool:
 
 
 def _check_font(chunks: list[str]) -> list[str]:
+    if sum(map(_is_legacy_spelling, filter(_FIRST_INDIC.__gt__, chunks))) < _LEAST_LEGACY_WORDS:
+        return []
     odd = [each < _FIRST_INDIC and _is_legacy_spelling(each) for each in chunks]
-    if sum(odd) >= max(3, _LEGACY_SHARE * len(odd)):
+    if sum(odd) >= _LEGACY_SHARE * len(odd):
         raise RecordError(
             "legacy font",
             "not checked: this looks like a legacy font that is not known; convert it to Unicode",
@@ -101,5 +104,6 @@ def _check_font(chunks: list[str]) -> list[str]:
     return []
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_legacy_spelling(chunk: str) -> bool:
     return bool(_LEGACY_SPELLING.search(chunk)) and not _NOT_PROSE.search(chunk)

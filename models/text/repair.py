@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from .characters import JOINERS
 from .disguises import first_block, lookalikes, separators
@@ -22,8 +22,7 @@ _PLAIN = {
 }
 
 
-@dataclass(frozen=True)
-class Repaired:
+class Repaired(NamedTuple):
     """For each repair that changed anything, `changes` has its edits' spans after and before."""
 
     given: str

@@ -19,7 +19,7 @@ def united(spans: Iterable[Span]) -> list[Span]:
 
 
 def visible_length(text: str) -> int:
-    return sum(map(len, text.split()))
+    return len("".join(text.split()))
 
 
 def outside(span: Span, gaps: Sequence[Span]) -> list[Span]:

@@ -8,14 +8,14 @@ from ..languages.scripts import of_all_scripts, spelling_rules
 from .characters import ALL_MARKS, INVISIBLE
 
 _ZWJ = "\u200d"
-_JOINED = spelling_rules("joined")
+JOINED = spelling_rules("joined")
 _ENCODINGS = spelling_rules("encodings")
-_VARIANTS = {re.compile(old): new for old, new in spelling_rules("variants").items()}
+VARIANTS = {re.compile(old): new for old, new in spelling_rules("variants").items()}
 
 DIGITS = {chr(ord(zero) + n): str(n) for zero in of_all_scripts("zeros") for n in range(10)}
 _VARIANT_LETTERS = str.maketrans(DIGITS | spelling_rules("variant_letters"))
 
-VARIANT = re.compile("|".join(each.pattern for each in _VARIANTS))
+_VARIANT = re.compile("|".join(each.pattern for each in VARIANTS))
 _ENCODING = re.compile("|".join(_ENCODINGS))
 _INVISIBLE = re.compile(f"[{INVISIBLE}]+")
 _SIGNS = "".join(re.findall(f"[{of_all_scripts('block')}]", ALL_MARKS))
@@ -44,20 +44,20 @@ def normalise(text: str) -> str:
     text = _visible(text)
     if text.isascii() and ":" not in text:
         return text.lower().replace(",", "")
-    if _PLAIN.fullmatch(text) and not VARIANT.search(text):
+    if _PLAIN.fullmatch(text) and not _VARIANT.search(text):
         return text
     return _settled(_loosen, text)
 
 
-def join_letters(text: str) -> str:
+def _join_letters(text: str) -> str:
     """Gives letters that were typed with a joiner their own code points."""
-    for typed, letter in _JOINED.items() if _ZWJ in text else ():
+    for typed, letter in JOINED.items() if _ZWJ in text else ():
         text = text.replace(typed, letter)
     return text
 
 
 def _visible(text: str) -> str:
-    return _INVISIBLE.sub("", join_letters(text))
+    return _INVISIBLE.sub("", _join_letters(text))
 
 
 def _unify_encodings(text: str) -> str:
@@ -68,7 +68,7 @@ def _unify_encodings(text: str) -> str:
 
 def _loosen(text: str) -> str:
     text = canonical(text).casefold().translate(_VARIANT_LETTERS)
-    for variant, usual in _VARIANTS.items() if VARIANT.search(text) else ():
+    for variant, usual in VARIANTS.items() if _VARIANT.search(text) else ():
         text = variant.sub(usual, text)
     return text
 

@@ -1,13 +1,14 @@
 """Cuts text into sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 
 from ..languages.profile import profiles
 from ..languages.scripts import of_all_scripts
 from .characters import INVISIBLE, LETTERS_AND_DIGITS, MARKS
+from .spans import Span
 from .spelling import normalise
 from .tokenising import words
 
@@ -20,8 +21,7 @@ _LONGEST_ABBREVIATION = 12
 
 STOPS = of_all_scripts("stops")
 _STOP = re.compile(f"[{STOPS}](?:[{STOPS}]|[\"'’”»)\\]](?![^\\s{STOPS}\"'’”»)\\]]))*")
-_NEW_LINES = "\n\r\f\v\x85\u2028\u2029"
-_LINE_BREAK = re.compile(f"\r\n|[{_NEW_LINES}]")
+_NEW_LINES = "\n\r\f\v\x1c-\x1e\x85\u2028\u2029"
 _POSSIBLE_END = re.compile(f"[{STOPS}{_NEW_LINES}]")
 _LETTER = re.compile(f"[{LETTERS_AND_DIGITS}]")
 _IN_WORD = re.compile(f"[{LETTERS_AND_DIGITS}{MARKS}{INVISIBLE}]*")
@@ -29,32 +29,32 @@ _ONE_LETTER = re.compile(f"[^\\W\\d][{MARKS}]*")
 _SIGNS = re.compile(f"[{MARKS}{INVISIBLE}]{{0,8}}")
 
 
-def sentences(text: str) -> list[tuple[int, int]]:
+def sentences(text: str) -> list[Span]:
     """The start and end of each sentence. Every sentence holds a word, and every word is in one."""
     if len(text) <= MAX_SENTENCE_LENGTH and not _POSSIBLE_END.search(text, 0, len(text) - 1):
         return [_trimmed(text, 0, len(text))] if _LETTER.search(text) else []
     cuts = {0, len(text), *_line_ends(text)}
     cuts.update(stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop))
-    return [
-        _trimmed(text, *piece)
-        for start, end in pairwise(sorted(cuts))
-        for piece in _pieces(text, start, end)
-        if _LETTER.search(text, *piece)
-    ]
+    pieces: Iterable[Span] = pairwise(sorted(cuts))
+    if len(text) > MAX_SENTENCE_LENGTH:
+        pieces = chain.from_iterable(_pieces(text, *each) for each in pieces)
+    return [_trimmed(text, start, end) for start, end in pieces if _LETTER.search(text, start, end)]
 
 
 def _line_ends(text: str) -> Iterator[int]:
     """Line breaks end sentences, except where a paragraph was wrapped to a width."""
-    breaks = list(_LINE_BREAK.finditer(text))
-    if not breaks:
+    lines = f"{text} ".splitlines(keepends=True)
+    if len(lines) == 1:
         return
-    lengths = [len(line.strip()) for line in _LINE_BREAK.split(text)]
+    lengths = list(map(len, map(str.strip, lines)))
     width = sorted(lengths)[len(lengths) * 19 // 20]
     wrapped = width <= _WIDEST_WRAP and _STOP.search(text)
     full = max(25, 0.6 * width)
-    for line_break, (length, following) in zip(breaks, pairwise(lengths), strict=True):
+    for end, (length, following) in zip(
+        accumulate(map(len, lines)), pairwise(lengths), strict=False
+    ):
         if not (wrapped and length >= full and following):
-            yield line_break.end()
+            yield end
 
 
 def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
@@ -63,7 +63,7 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     if stop[0] != ".":
         return not (stop[0] == "?" and following.isascii() and following.isalnum())
     behind = text[max(0, start - _LONGEST_ABBREVIATION) : start]
-    word = behind[len(behind) - _run_length(_IN_WORD, behind[::-1]) :]
+    word = _last_word(behind.rpartition(" ")[2])
     if word[-1:].isdigit():
         numbers_a_list = len(word) < 3 and behind.removesuffix(word).rstrip(" ")[-1:] in "\n"
         return not following.isdigit() and not numbers_a_list
@@ -71,6 +71,11 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
         # As in example.com, unless it is only the space before a capital that is missing.
         return following.isupper() and word.islower() and not _is_abbreviation(word)
     return not _is_abbreviation(word)
+
+
+@lru_cache(maxsize=1 << 14)
+def _last_word(text: str) -> str:
+    return text[len(text) - _run_length(_IN_WORD, text[::-1]) :]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -86,7 +91,7 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(words(" ".join(each.lists.get(name, "") for each in profiles().values())))
 
 
-def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
     while end - start > MAX_SENTENCE_LENGTH:
         half, limit = start + MAX_SENTENCE_LENGTH // 2, start + MAX_SENTENCE_LENGTH - 8
         gaps = (text.rfind(gap, half, limit) + 1 for gap in (", ", " "))
@@ -101,6 +106,6 @@ def _run_length(pattern: re.Pattern[str], text: str) -> int:
     return match.end() if match else 0
 
 
-def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+def _trimmed(text: str, start: int, end: int) -> Span:
     piece = text[start:end]
     return end - len(piece.lstrip()), start + len(piece.rstrip())

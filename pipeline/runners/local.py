@@ -23,6 +23,7 @@ from typing import Any, NoReturn
 import apache_beam as beam
 from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions
 
+from ...models.compiling import load_compiler
 from ...models.errors import ParyayError
 
 Build = Callable[[beam.Pipeline], object]
@@ -37,6 +38,7 @@ def run_here(build: Build, options: PipelineOptions) -> None:
     build(pipeline)
     direct = pipeline.options.view_as(DirectOptions)
     if direct.direct_num_workers > 1 and sys.platform == "linux":
+        load_compiler()
         try:
             with _forked_workers():
                 # Neither of Beam's ways to start workers, and not the name that it warns about.

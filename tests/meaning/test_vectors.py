@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from paryay.models.errors import ParyayError
+from paryay.models.letters import Letters
 from paryay.models.meaning import features, vectors
 from paryay.models.meaning.vectors import hubness, sentence_vectors, word_vectors
 from paryay.models.text import word_lists, words
@@ -104,7 +105,7 @@ def test_pieces_are_cut_longest_first_and_unknown_letters_passed_over():
     pieces = ["pl", "play", "##in", "##ing", "ing"]
     hashes = features.piece_hashes(pieces)
     known = features.Vocabulary.of(np.sort(hashes))
-    owners, rows = features.word_pieces(["playing", "ing", "plzin", "q"], known)
+    owners, rows = features.word_pieces(Letters.of(["playing", "ing", "plzin", "q"]), known)
     found = sorted(zip(owners, (pieces[place] for place in hashes.argsort()[rows]), strict=True))
     assert found == [(0, "##ing"), (0, "play"), (1, "ing"), (2, "##in"), (2, "pl")]
 

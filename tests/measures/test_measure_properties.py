@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paryay.models.judges import select_model, shipped_models
+from paryay.models.letters import Letters
 from paryay.models.measures import REPORTED, measure_all, prepare_sentences
 from paryay.models.measures.ngrams import LONGEST_RUN, read_ngrams
 
@@ -54,17 +55,13 @@ def test_a_pair_alone_and_swapped_gets_the_very_same_values(method, batch):
             np.testing.assert_array_equal(alone[name][0], values[pair], err_msg=name)
 
 
-@given(st.lists(st.text("abक ", min_size=1, max_size=14), min_size=2, max_size=2))
-def test_shared_runs_match_their_definition(texts):
+@given(st.lists(st.text("abक ", max_size=14), min_size=2, max_size=2), st.integers(1, LONGEST_RUN))
+def test_shared_runs_match_their_definition(texts, size):
     def runs(text):
-        return [text[at:].ljust(LONGEST_RUN)[:LONGEST_RUN] for at in range(len(text))]
+        return [f" {text}"[at:].ljust(size)[:size] for at in range(len(text) + 1)]
 
-    expected = [
-        sum(any(run[:n] == each[:n] for each in runs(other)) for n in range(1, LONGEST_RUN + 1))
-        for text, other in (texts, texts[::-1])
-        for run in runs(text)
-    ]
-    assert read_ngrams(texts).shared.tolist() == expected
+    expected = [run in runs(other) for text, other in (texts, texts[::-1]) for run in runs(text)]
+    assert read_ngrams(Letters.of(texts), np.arange(3)).shared(size).tolist() == expected
 
 
 def test_words_find_their_partners_in_a_text_longer_than_the_window():

@@ -1,14 +1,18 @@
 import numpy as np
 
-from paryay.models.measures import vocabulary
+from paryay.models import compare
+from paryay.models.letters import Letters
+from paryay.models.measures.vocabulary import read_words
 
 
-def test_words_that_share_a_slot_keep_their_own_facts(monkeypatch):
-    words = np.array(["five", "rivers", "never", "rose", "not", "7", "times", "five"], dtype=object)
-    expected = vocabulary.Vocabulary("en").read(words)
-    assert words[expected[2]].tolist() == ["five", "7", "five"]
-    assert words[expected[3]].tolist() == ["never", "not"]
-    monkeypatch.setattr(vocabulary, "_SLOT_BITS", 1)
-    crowded = vocabulary.Vocabulary("en")
+def test_each_word_has_its_own_facts_when_it_is_new_and_when_it_is_known():
+    words = ["five", "rivers", "never", "rose", "not", "7", "times", "five"]
     for _ in range(2):
-        np.testing.assert_equal(crowded.read(words), expected)
+        _, _, is_number, negates = read_words(words, Letters.of(words), "en")
+        assert np.compress(is_number, words).tolist() == ["five", "7", "five"]
+        assert np.compress(negates, words).tolist() == ["never", "not"]
+
+
+def test_a_ligature_that_stands_for_several_words_is_one():
+    text = "The Prophet \ufdfa spoke of this on {} occasions"
+    assert compare(text.format("two"), text.format("2")).label == "P"
