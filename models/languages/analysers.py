@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 from .profile import profile
 
 if TYPE_CHECKING:
-    from .unl import Graph, Predications
+    from .unl import Graph, Skeleton, Vocabulary
 
 
 class Analyser(Protocol):
@@ -21,7 +21,8 @@ class Analyser(Protocol):
 
     def enconvert(self, text: str) -> "Graph": ...
 
-    def enconvert_with_predications(self, text: str) -> tuple["Graph", "Predications"]: ...
+    def skeletons(self, texts: Sequence[str], vocabulary: "Vocabulary") -> list["Skeleton"]:
+        """That of each text's graph, with its predications."""
 
 
 def analyser(language: str) -> Analyser | None:

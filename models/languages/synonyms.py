@@ -1,18 +1,19 @@
 """Which words mean the same, and which are one word misspelt."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
 from ..errors import ParyayError
 from ..text import normalise
+from .memo import memoised
 
 SHIPPED = Path(__file__).with_name("marathi") / "data" / "synonyms.txt"
-CACHED_WORDS = 1 << 16
 # In shorter words one letter makes another word too often.
 SLIP_LENGTHS = range(6, 33)
+KEY_BITS = 32
 _NOT_WORDS = re.compile(r"#.*|^[^:\n]*:|\bnull\b|[,;]", re.MULTILINE)
 _SOUNDS_ALIKE = str.maketrans(
     {"ी": "ि", "ू": "ु", "ई": "इ", "ऊ": "उ", "ष": "श", "ॉ": "ा", "ॅ": "े", "ऱ": "र", "ं": None}
@@ -29,23 +30,8 @@ class Synonyms:
 
     added: str = field(default="", repr=False)
 
-    def alike(self, first: Iterable[str], second: Collection[str]) -> dict[str, set[str]]:
-        """For each normalised word of `first`, its synonyms and misspellings in `second`.
-
-        Words with none are left out, and a word is not its own synonym.
-        """
-        index = _index(self.added)
-        holders: dict[int | str, list[str]] = {}
-        for word in second:
-            for key in index.keys(word):
-                holders.setdefault(key, []).append(word)
-        found: dict[str, set[str]] = {}
-        for word in first:
-            for key in holders.keys() & index.keys(word):
-                for other in holders[key]:
-                    if other != word and (isinstance(key, int) or index.may_slip(word, other)):
-                        found.setdefault(word, set()).add(other)
-        return found
+    def index(self) -> "Index":
+        return _index(self.added)
 
 
 def load_synonyms(paths: Iterable[str | Path] = ()) -> Synonyms:
@@ -79,36 +65,52 @@ def _read(path: Path) -> str:
     return "\n".join(groups)
 
 
-class _Index:
-    """Gives a word keys, such that alike words share one: group numbers and blurred spellings."""
+class Index:
+    """Gives a normalised word `keys`, such that words that are alike share one.
 
-    def __init__(self, groups: Iterable[str]) -> None:
-        self.groups: dict[str, list[int]] = {}
+    A key below `group_count` is a group of synonyms. The other stands for the word's sound, and
+    only says that it is worth asking `is_slip`.
+    """
+
+    def __init__(self, groups: Sequence[str]) -> None:
+        self.group_count = len(groups)
+        self._groups: dict[str, list[int]] = {}
         for number, group in enumerate(groups):
             for word in group.split():
-                self.groups.setdefault(word.replace("_", " "), []).append(number)
-        self.keys = lru_cache(CACHED_WORDS)(self._keys)
+                self._groups.setdefault(word.replace("_", " "), []).append(number)
+        self.keys = memoised(self._keys)
 
-    def _keys(self, word: str) -> frozenset[int | str]:
-        # A compound verb means what its first word does: मदत करणे is like साहाय्य करणे.
-        first = word.partition(" ")[0]
-        groups = (*self.groups.get(word, ()), *self.groups.get(first, ()))
-        return frozenset((*groups, *_blurred(first)))
+    def is_slip(self, word: str, other: str) -> bool:
+        if _blurred(word).isdisjoint(_blurred(other)):
+            return False
+        # Two listed words are not slips for each other, however near.
+        word, other = _first_word(word), _first_word(other)
+        return word == other or word not in self._groups or other not in self._groups
 
-    def may_slip(self, word: str, other: str) -> bool:
-        """Two listed words are not slips for each other, however near."""
-        word, other = word.partition(" ")[0], other.partition(" ")[0]
-        return word == other or word not in self.groups or other not in self.groups
+    def _keys(self, word: str) -> tuple[int, ...]:
+        first = _first_word(word)
+        sound = first.translate(_SOUNDS_ALIKE)
+        if len(sound) >= SLIP_LENGTHS.start - 1:  # A slip may be a letter shorter than its word.
+            sound = sound[0]
+        groups = {*self._groups.get(word, ()), *self._groups.get(first, ())}
+        return *groups, self.group_count + hash(sound) % (1 << KEY_BITS - 1)
 
 
-def _blurred(word: str) -> Iterator[str]:
-    sound = word.translate(_SOUNDS_ALIKE)
-    yield sound
-    if len(sound) in SLIP_LENGTHS and not any(map(str.isdigit, sound)):
-        # The first letter stays, since it may be a negating prefix: सुरक्षित, असुरक्षित.
-        yield from (sound[:cut] + sound[cut + 1 :] for cut in range(1, len(sound)))
+def _first_word(phrase: str) -> str:
+    """A compound verb means what its first word does: मदत करणे is like साहाय्य करणे."""
+    return phrase.partition(" ")[0]
+
+
+@memoised
+def _blurred(word: str) -> frozenset[str]:
+    """Spellings of which a word and a slip for it share one."""
+    sound = _first_word(word).translate(_SOUNDS_ALIKE)
+    if len(sound) not in SLIP_LENGTHS or any(map(str.isdigit, sound)):
+        return frozenset((sound,))
+    # The first letter stays, since it may be a negating prefix: सुरक्षित, असुरक्षित.
+    return frozenset([sound, *[sound[:cut] + sound[cut + 1 :] for cut in range(1, len(sound))]])
 
 
 @lru_cache(4)
-def _index(added: str) -> _Index:
-    return _Index([*_read(SHIPPED).splitlines(), *added.splitlines()])
+def _index(added: str) -> Index:
+    return Index([*_read(SHIPPED).splitlines(), *added.splitlines()])

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paryay.models.languages.marathi import analyse, enconvert
+from paryay.models.languages.marathi import analyse, enconvert, skeletons
 from paryay.models.languages.marathi.lexicon import lexicon, read_table
-from paryay.models.languages.unl import format_graph
+from paryay.models.languages.unl import Vocabulary, format_graph, to_skeleton
 
 # The relations of UNL 2005.
 LABELS = frozenset(
@@ -149,6 +149,14 @@ def check(text):
     assert len(analysis.relations) == len(analysis.graph.relations)
     assert bool(analysis.graph.nodes) == bool(analysis.words)
     assert len(format_graph(analysis.graph).splitlines()) > len(analysis.relations) + 1
+    vocabulary = Vocabulary()
+    (direct,) = skeletons([text], vocabulary)
+    assert contents(direct) == contents(to_skeleton(analysis.graph, vocabulary))
+
+
+def contents(skeleton):
+    relations = zip(*(skeleton.relations[column::3] for column in range(3)), strict=True)
+    return sorted(skeleton.words), sorted(relations), sorted(skeleton.negated)
 
 
 CLOSED = [word for word, reading in lexicon().words.items() if reading.tag not in ("NOUN", "ADJ")]

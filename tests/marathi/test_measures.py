@@ -1,3 +1,5 @@
+from itertools import chain, product
+
 import numpy as np
 import pytest
 
@@ -107,6 +109,19 @@ def test_rival_spellings_give_the_same_measures():
     rival = "बंकेने स्वत:च्या ग्रंडस्लॅम सम्बन्धांवर 25 अह\u200cवाल दिले"
     found = measure_all(prepare_sentences([source, source, source, rival], "mr", extended=True))
     assert all(np.array_equal(values[0], values[1]) for values in found.values())
+
+
+def test_a_pair_is_measured_alike_whatever_else_is_in_its_batch():
+    sentences = ["", "घर", "आणि", "रामने श्यामला मारले", "श्यामने रामला मारले", "तो आला. तो बोलला नाही."]
+    # Padded, to make more distinct texts than are parsed at once.
+    texts = [text + " " * n for n, text in enumerate(chain(*product(sentences, repeat=2)))]
+    batch = unl.measure(prepare_sentences(texts, "mr", extended=True))
+    for place, pair in enumerate(zip(texts[::2], texts[1::2], strict=True)):
+        assert {name: values[place] for name, values in batch.items()} == measures(*pair)
+
+
+def test_an_empty_batch_has_empty_measures():
+    assert unl.measure(prepare_sentences([], "mr"))["unl"].shape == (0,)
 
 
 def test_other_languages_have_no_unl():

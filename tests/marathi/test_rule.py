@@ -9,7 +9,7 @@ from paryay.models.judges.rule import RuleJudge
 from paryay.models.judges.training.quartiles import format_paper_tables, paper_tables
 from paryay.models.judges.training.rule import fit_thresholds
 from paryay.models.languages.synonyms import Synonyms
-from paryay.models.languages.unl import Graph, GraphComparison, Node, Relation
+from paryay.models.languages.unl import Graph, Node, Relation, compare_graphs
 from paryay.models.measures import measure_all, prepare_sentences
 
 # The worked example of Srivastava and Govilkar 2020.
@@ -23,8 +23,8 @@ def paper_graph(word):
 
 
 def test_the_papers_figures_on_its_own_graphs_and_roots():
-    graphs = [paper_graph(word) for word in ("काळजी", "भान")]
-    unl = GraphComparison(*graphs, Synonyms()).similarity()
+    graphs = [[paper_graph(word)] for word in ("काळजी", "भान")]
+    (unl,) = compare_graphs(*graphs, Synonyms()).similarity()
     # A language with no analyser leaves the paper's roots as they are.
     measures = measure_all(prepare_sentences(PAPER_ROOTS, "hi")) | {"unl": np.array([unl])}
     verdicts = RuleJudge().judge(measures)

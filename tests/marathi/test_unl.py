@@ -5,7 +5,8 @@ import pytest
 
 from paryay.models.errors import ParyayError
 from paryay.models.languages.synonyms import Synonyms, load_synonyms
-from paryay.models.languages.unl import Graph, GraphComparison, Node, Relation, format_graph
+from paryay.models.languages.unl import Graph, Node, Relation, compare_graphs, format_graph
+from paryay.models.languages.unl.drawing import matched_graphs
 
 
 def graph(text):
@@ -18,7 +19,12 @@ def graph(text):
 
 
 def similarity(first, second, synonyms):
-    return GraphComparison(first, second, synonyms).similarity()
+    return compare_graphs([first], [second], synonyms).similarity()[0]
+
+
+def alike(word, other, synonyms):
+    graphs = ([Graph(lone_nodes=(Node(each),))] for each in (word, other))
+    return compare_graphs(*graphs, synonyms).words_matched().all()
 
 
 def test_notation():
@@ -48,7 +54,7 @@ def test_notation():
 def test_each_term_of_the_formula(other, kind, expected):
     graphs = graph("agt(सांगणे, माणूस)"), graph(other)
     assert similarity(*graphs, Synonyms()) == pytest.approx(expected)
-    assert GraphComparison(*graphs, Synonyms()).matches == ([(0, 0, kind)] if kind else [])
+    assert [side.edges[0].match for side in matched_graphs(*graphs, Synonyms())] == [kind, kind]
 
 
 def test_graphs_without_relations_compare_by_their_words():
@@ -60,11 +66,13 @@ def test_graphs_without_relations_compare_by_their_words():
 
 
 @pytest.mark.parametrize(
-    ("word", "other", "alike"),
+    ("word", "other", "expected"),
     [
         ("परिक्षा", "परीक्षा", True),
         ("फर्नांडिस", "फर्नाडीस", True),
         ("मायक्रोसॉफ्ट", "मायक्रोसॉप्ट", True),
+        ("abcdef", "abdef", True),
+        ("abcde", "abde", False),
         ("मदत करणे", "साहाय्य करणे", True),
         ("सुरक्षित", "असुरक्षित", False),
         ("100000", "100001", False),
@@ -72,8 +80,8 @@ def test_graphs_without_relations_compare_by_their_words():
         ("रमेश", "महेश", False),
     ],
 )
-def test_slips_match_but_other_words_do_not(word, other, alike):
-    assert Synonyms().alike([word], [other]) == ({word: {other}} if alike else {})
+def test_slips_match_but_other_words_do_not(word, other, expected):
+    assert alike(word, other, Synonyms()) == alike(other, word, Synonyms()) == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -81,14 +89,15 @@ def test_a_users_file_in_either_layout(tmp_path, encoding):
     lines = "# mine\r\nraft: तराफा तरफा लाकडी_नाव\r\nabduct: null\r\nढोलकी, नाल\r\n"
     (tmp_path / "mine.txt").write_bytes(lines.encode(encoding))
     synonyms = pickle.loads(pickle.dumps(load_synonyms([tmp_path])))
-    found = synonyms.alike(["तराफा", "नाल", "माणूस"], ["लाकडी नाव", "ढोलकी", "मनुष्य", "raft"])
-    assert found == {"तराफा": {"लाकडी नाव"}, "नाल": {"ढोलकी"}, "माणूस": {"मनुष्य"}}
+    words, others = ["तराफा", "नाल", "माणूस"], ["लाकडी नाव", "ढोलकी", "मनुष्य", "raft"]
+    found = {word: [other for other in others if alike(word, other, synonyms)] for word in words}
+    assert found == {"तराफा": ["लाकडी नाव"], "नाल": ["ढोलकी"], "माणूस": ["मनुष्य"]}
 
 
 def test_indowordnet_lists_load(shared_data):
     synonyms = load_synonyms([shared_data / "marathi" / "indowordnet" / "adj.txt"])
-    assert synonyms.alike(["हजार"], ["सहस्र"])
-    assert not Synonyms().alike(["हजार"], ["सहस्र"])
+    assert alike("हजार", "सहस्र", synonyms)
+    assert not alike("हजार", "सहस्र", Synonyms())
 
 
 @pytest.mark.parametrize(

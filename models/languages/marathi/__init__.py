@@ -1,6 +1,6 @@
 """Marathi's `Analyser`: roots, and the enconverter from sentences to UNL graphs."""
 
-from .enconverter import Analysis, analyse, enconvert, enconvert_with_predications
+from .enconverter import Analysis, analyse, enconvert, skeletons
 from .morphology import content_roots, is_devanagari, root
 
 __all__ = [
@@ -8,7 +8,7 @@ __all__ = [
     "analyse",
     "content_roots",
     "enconvert",
-    "enconvert_with_predications",
     "is_devanagari",
     "root",
+    "skeletons",
 ]

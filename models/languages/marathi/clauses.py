@@ -1,27 +1,23 @@
 """Gives each verb its phrases, and joins the clauses of a sentence."""
 
-from dataclasses import dataclass
+from functools import cache
 
 from .lexicon import Reading
+from .tokens import Token
 from .units import NOMINAL, TAKE_AN_OBJECT, VERBAL, Unit
 
-_NO_VERB = Reading("", "AUX", "copula", form="finite")
 # The later clause is the main one: जर ... तर, जेव्हा ... तेव्हा, ... म्हणून.
 _LEADS_TO = {"then": "con", "when": "tim", "so": "rsn"}
 _FOLLOWS = {"that": "obj", "because": "rsn", "namely": "cnt", "or": "or"}
 _PARTICIPLE_REACH = 3
 
-
-@dataclass(slots=True)
-class _Clause:
-    verb: Unit
-    opener: str
+# Its verb, and the sense of the conjunction that opens it.
+_Clause = tuple[Unit, str]
 
 
 def attach_clauses(units: list[Unit]) -> list[Unit]:
     """Returns the verbs, inner ones first. A clause without one gets a copula with no word."""
     sentence = _Sentence()
-    claims = _subject_claims(units)
     for unit in units:
         if unit.tag == "CONJ":
             sentence.add_conjunction(unit)
@@ -30,15 +26,23 @@ def attach_clauses(units: list[Unit]) -> list[Unit]:
         elif unit.is_finite or unit is units[-1]:
             sentence.close_clause(unit)
         else:
-            sentence.close_inner_clause(unit, claims[unit])
+            sentence.close_inner_clause(unit, _subject_claims(units, unit))
     if sentence.pending and not sentence.give_to_last_verb():
-        sentence.close_clause(Unit(-1, "", _NO_VERB, ""))
-    _join(sentence.clauses)
+        sentence.close_clause(Unit(_no_verb()))
+    if len(sentence.clauses) > 1:
+        _join(sentence.clauses)
     return sentence.verbs
+
+
+@cache
+def _no_verb() -> Token:
+    return Token("", "", Reading("", "AUX", "copula", form="finite"))
 
 
 class _Sentence:
     """Read from the left: phrases wait until a verb comes to take them."""
+
+    __slots__ = ("_awaits_noun", "_opener", "clauses", "pending", "verbs")
 
     def __init__(self) -> None:
         self.verbs: list[Unit] = []
@@ -52,7 +56,7 @@ class _Sentence:
             self._opener = unit.kind
 
     def add_word(self, unit: Unit) -> None:
-        if "quotative" in unit.features and self.clauses and not (self.pending or self._opener):
+        if self.clauses and "quotative" in unit.features and not (self.pending or self._opener):
             self._opener = "thus"
             if unit.head is None:
                 unit.tag = "PART"
@@ -67,24 +71,23 @@ class _Sentence:
                 self.give_to_last_verb()
 
     def close_clause(self, verb: Unit) -> None:
-        verb.arguments = tuple(self.pending)
+        verb.arguments = self.pending
         self.verbs.append(verb)
-        self.clauses.append(_Clause(verb, self._opener))
+        self.clauses.append((verb, self._opener))
         self.pending, self._opener, self._awaits_noun = [], "", False
 
     def close_inner_clause(self, verb: Unit, claims: tuple[str, ...]) -> None:
         start = _clause_start(verb, self.pending, claims)
-        verb.arguments = tuple(self.pending[start:])
+        verb.arguments = self.pending[start:]
         self.verbs.append(verb)
         self.pending[start:] = [verb]
         self._awaits_noun = _is_adjectival(verb)
 
     def give_to_last_verb(self) -> bool:
         """Phrases may follow their verb, if nothing parts them: रामायण लिहिले तुलसीदासांनी."""
-        if not self.clauses or self._opener or self.clauses[-1].verb.pause:
+        if not self.clauses or self._opener or (verb := self.clauses[-1][0]).pause:
             return False
-        verb = self.clauses[-1].verb
-        verb.arguments += tuple(self.pending)
+        verb.arguments = [*verb.arguments, *self.pending]
         verb.pause = self.pending[-1].pause
         self.pending = []
         return True
@@ -93,13 +96,13 @@ class _Sentence:
 def _is_adjectival(verb: Unit) -> bool:
     if verb.form == "participle":
         return not verb.case
-    return verb.case in ("gen", "within")
+    return verb.case in {"gen", "within"}
 
 
 def _is_modified(unit: Unit, verb: Unit) -> bool:
     if unit.tag not in NOMINAL or (verb.case and unit.agency and unit.case == "erg"):
         return False
-    return unit.head is None or ("direct" not in verb.features and unit.case in ("gen", "within"))
+    return unit.head is None or ("direct" not in verb.features and unit.case in {"gen", "within"})
 
 
 def _modify(verb: Unit, noun: Unit) -> None:
@@ -117,22 +120,19 @@ def _modify(verb: Unit, noun: Unit) -> None:
 
 
 def _is_subject(unit: Unit) -> bool:
-    return unit.case in ("", "erg") and unit.tag in NOMINAL and unit.agency > (not unit.case)
+    return unit.agency > (not unit.case) and unit.case in {"", "erg"} and unit.tag in NOMINAL
 
 
-def _subject_claims(units: list[Unit]) -> dict[Unit, tuple[str, ...]]:
-    """For each verb, the cases in which the main verb after it still wants a subject."""
-    claims = {}
-    wanted: tuple[str, ...] = ("", "erg")
-    for unit in reversed(units):
+def _subject_claims(units: list[Unit], verb: Unit) -> tuple[str, ...]:
+    """The cases in which the main verb after this one still wants a subject."""
+    for unit in units[units.index(verb) + 1 :]:
         if unit.tag not in VERBAL:
-            wanted = () if unit.head is None and _is_subject(unit) else wanted
+            if unit.head is None and _is_subject(unit):
+                return ()
         elif unit.is_finite:
             takes_ergative = unit.kind in TAKE_AN_OBJECT and "passive" not in unit.features
-            wanted = ("", "erg") if takes_ergative else ("",)
-        else:
-            claims[unit] = wanted
-    return claims
+            return ("", "erg") if takes_ergative else ("",)
+    return ("", "erg")
 
 
 def _clause_start(verb: Unit, pending: list[Unit], claims: tuple[str, ...]) -> int:
@@ -164,11 +164,8 @@ def _sets_the_scene(phrase: Unit) -> bool:
 
 
 def _join(clauses: list[_Clause]) -> None:
-    if not clauses:
-        return
-    top = previous = clauses[0].verb
-    for clause in clauses[1:]:
-        verb, opener = clause.verb, clause.opener
+    top = previous = clauses[0][0]
+    for verb, opener in clauses[1:]:
         if opener == "thus" or (not opener and _reports(verb, previous)):
             top.attach(verb, "obj")
             top = verb

@@ -43,8 +43,8 @@ def _qualifies(unit: Unit, after: Unit, then: Unit) -> bool:
     if "name" in after.features:
         return unit.kind == after.kind == "place" or (unit.is_name and after.kind == "body")
     # A marked noun just before the verb mostly belongs with it: वाद विकोपाला गेला.
-    abstract = after.kind in ("", "thing", "action")
-    return not (then.tag == "VERB" and abstract and after.case in ("erg", "dat", "in"))
+    abstract = after.kind in {"", "thing", "action"}
+    return not (then.tag == "VERB" and abstract and after.case in {"erg", "dat", "in"})
 
 
 def undo_compound(
@@ -54,8 +54,8 @@ def undo_compound(
     for unit in units:
         head = unit.head
         if head is not None and head in phrases and _could_stand_alone(unit, head, titles):
-            for other in units:
-                if other.head is head and other.index < unit.index:
+            for other in units[: units.index(unit)]:
+                if other.head is head:
                     other.head = unit
             unit.head = None
             return unit
@@ -63,10 +63,10 @@ def undo_compound(
 
 
 def _could_stand_alone(unit: Unit, head: Unit, titles: bool) -> bool:
-    if unit.case or unit.tag not in ("NOUN", "PRON") or unit.kind == "time":
+    if unit.case or unit.tag not in {"NOUN", "PRON"} or unit.kind == "time":
         return False
     if unit.label == "nam":  # गोदान प्रेमचंदांनी लिहिली.
-        return bool(head.reading.case) and (not unit.kind or head.case != "erg")
+        return bool(head.token.case) and (not unit.kind or head.case != "erg")
     if "title" in unit.features:
         return unit.label == "mod" and titles and not head.case
     return unit.label == "mod" and "hyphen" not in unit.features

@@ -1,30 +1,32 @@
 """From Marathi text to a UNL graph: tag, group verbs, chunk, attach, then choose relations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
-from ...text import normalise
 from ...text.characters import INVISIBLE
 from ...text.tokenising import WORD
-from ..unl import Graph, Predications
+from ..memo import memoised
+from ..unl import Graph, Node, Skeleton, Vocabulary
 from .clauses import attach_clauses
-from .lexicon import Reading
-from .morphology import CACHED_WORDS, read, spell
-from .nodes import attributes, to_graph, to_nodes
+from .morphology import spell
+from .nodes import attributes, to_graph, to_nodes, to_skeleton
 from .phrases import chunk
-from .predications import find_predications
 from .roles import assign_roles
 from .tagging import tag
+from .tokens import Token, read_token
 from .units import Unit
 from .verb_groups import group_verbs
 
 # A longer run of words is analysed in pieces, which keeps the cost of any text linear.
 LONGEST_SENTENCE = 120
+# Few enough for their units to stay in the processor's cache from one stage to the next.
+_TEXTS_AT_ONCE = 64
 _WORDS_AND_GAPS = re.compile(f"({WORD.pattern})")
-_SPACES = re.compile(rf"[\s{INVISIBLE}]+")
+_without_spaces = memoised(partial(re.compile(rf"[\s{INVISIBLE}]+").sub, ""))
 _STOPS = frozenset(".?!।॥|")
 
 _Description = tuple[str, str, str, tuple[str, ...], tuple[str, ...], bool]
@@ -72,13 +74,13 @@ class Analysis:
 
 def analyse(text: str) -> Analysis:
     """Analyses any text; what can't be attached is left as lone nodes of the graph."""
-    units = _units(text)
-    nodes = to_nodes(_parse(units))
+    sentences = _sentences(text)
+    units, nodes = list(chain.from_iterable(sentences)), _nodes(sentences)
     graph = to_graph(nodes)
-    places = {node: unit.index for unit, node in nodes.items()}
+    places = {nodes[unit]: index for index, unit in enumerate(units) if unit in nodes}
     links = [Dependency(label, places[head], places[end]) for label, head, end in graph.relations]
     words = [
-        Word(unit.typed, match.start(), match.end(), *_describe(unit.typed, unit.reading))
+        Word(match[0], match.start(), match.end(), *_describe(unit.token))
         for unit, match in zip(units, WORD.finditer(text), strict=True)
     ]
     return Analysis(tuple(words), tuple(links), graph)
@@ -86,66 +88,74 @@ def analyse(text: str) -> Analysis:
 
 def enconvert(text: str) -> Graph:
     """The graph of `analyse`, without the cost of describing the words."""
-    return to_graph(to_nodes(_parse(_units(text))))
+    return to_graph(_nodes(_sentences(text)))
 
 
-def enconvert_with_predications(text: str) -> tuple[Graph, Predications]:
-    nodes = to_nodes(_parse(_units(text)))
-    return to_graph(nodes), find_predications(nodes)
+def skeletons(texts: Sequence[str], vocabulary: Vocabulary) -> list[Skeleton]:
+    found = []
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        read = list(map(_sentences, texts[start : start + _TEXTS_AT_ONCE]))
+        parsed = _parse(list(chain.from_iterable(read)))
+        for sentences in read:
+            kept = list(chain.from_iterable(islice(parsed, len(sentences))))
+            found.append(to_skeleton(kept or list(chain.from_iterable(sentences)), vocabulary))
+    return found
 
 
-@lru_cache(CACHED_WORDS)
-def _describe(typed: str, word: Reading) -> _Description:
+def _nodes(sentences: list[list[Unit]]) -> dict[Unit, Node]:
+    kept: list[Unit] = []
+    for parsed in _parse(sentences):
+        if entry := next((unit for unit in parsed if unit.head is None), None):
+            entry.features |= {"entry"}
+        kept += parsed
+    return to_nodes(kept or list(chain.from_iterable(sentences)))
+
+
+@memoised
+def _describe(token: Token) -> _Description:
+    word = token.reading
     features = dict.fromkeys(filter(None, (word.form, word.case, *attributes(word.features))))
     stop = "stop" in word.features or word.tag == "POST"
-    whole = normalise(typed)
-    stem = spell(whole[: len(whole) - sum(map(len, word.suffixes))], typed)
-    return spell(word.root, typed), stem, word.tag, word.suffixes, tuple(features), stop
+    whole = token.word
+    stem = spell(whole[: len(whole) - sum(map(len, word.suffixes))], token.typed, whole)
+    return token.spelling, stem, word.tag, word.suffixes, tuple(features), stop
 
 
-@lru_cache(CACHED_WORDS)
-def _read_typed(typed: str) -> tuple[Reading, str]:
-    reading = read(normalise(typed))
-    return reading, spell(reading.root, typed)
-
-
-def _units(text: str) -> list[Unit]:
+def _sentences(text: str) -> list[list[Unit]]:
     pieces = _WORDS_AND_GAPS.split(text)
-    units = []
-    for index, (typed, gap) in enumerate(zip(pieces[1::2], pieces[2::2], strict=True)):
-        unit = Unit(index, typed, *_read_typed(typed))
-        if gap == "-":
-            unit.features |= {"hyphen"}
-        elif gap != " " and not _is_abbreviation(unit, gap):
-            unit.pause = _SPACES.sub("", gap)
-        units.append(unit)
-    return units
+    units = list(map(Unit, map(read_token, pieces[1::2])))
+    sentences = []
+    start = 0
+    for end, gap in enumerate(pieces[2::2], 1):
+        if (gap != " " and _punctuate(units[end - 1], gap)) or end - start == LONGEST_SENTENCE:
+            sentences.append(units[start:end])
+            start = end
+    if start < len(units):
+        sentences.append(units[start:])
+    return sentences
+
+
+def _punctuate(unit: Unit, gap: str) -> bool:
+    """Notes what follows a word. Returns whether that ends its sentence."""
+    if gap == "-":
+        unit.features |= {"hyphen"}
+    elif not _is_abbreviation(unit, gap):
+        unit.pause = _without_spaces(gap)
+    # A stop inside a quotation doesn't end the sentence that quotes it.
+    return unit.pause[-1:] in _STOPS
 
 
 def _is_abbreviation(unit: Unit, gap: str) -> bool:
-    if gap.rstrip(" ") != "." or unit.form or unit.reading.verb:
+    if unit.form or unit.token.verb or gap.rstrip(" ") != ".":
         return False
     return len(unit.root) < (5 if unit.is_name or "title" in unit.features else 3)
 
 
-def _sentences(units: list[Unit]) -> Iterator[list[Unit]]:
-    start = 0
-    for end, unit in enumerate(units, 1):
-        # A stop inside a quotation doesn't end the sentence that quotes it.
-        if unit.pause[-1:] in _STOPS or end - start == LONGEST_SENTENCE:
-            yield units[start:end]
-            start = end
-    yield units[start:]
-
-
-def _parse(units: list[Unit]) -> list[Unit]:
-    """The units that are nodes of the graph, attached."""
-    nodes = []
-    for sentence in _sentences(units):
-        kept = chunk(group_verbs(tag(sentence)))
-        assign_roles(attach_clauses(kept), kept)
-        kept = [unit for unit in kept if unit.tag not in ("CONJ", "PART")]
-        if entry := next((unit for unit in kept if unit.head is None), None):
-            entry.features |= {"entry"}
-        nodes += kept
-    return nodes or units
+def _parse(sentences: list[list[Unit]]) -> Iterator[list[Unit]]:
+    """Of each sentence, the units that are nodes of the graph, attached."""
+    # Stage by stage, since a processor runs the same few rules in a row faster than all in turn.
+    for stage in (tag, group_verbs, chunk):
+        sentences = list(map(stage, sentences))
+    for verbs, units in zip(list(map(attach_clauses, sentences)), sentences, strict=True):
+        assign_roles(verbs, units)
+    return ([unit for unit in units if unit.tag not in {"CONJ", "PART"}] for units in sentences)

@@ -2,7 +2,7 @@
 
 import re
 
-from .inflection import VOWELS, add_marker, conjugate, split_marker, split_stem
+from .inflection import VOWELS, add_marker, conjugate, split_stem
 from .lexicon import Lexicon, Reading
 
 _UNLISTED = frozenset({"unlisted"})
@@ -20,7 +20,7 @@ def guess(word: str, tables: Lexicon) -> Reading:
     verb = _guess_verb(word, tables)
     if verb and "sure" in verb[1].features and not word.endswith(_ABLATIVES):
         return conjugate(*verb)
-    for stem, marker in split_marker(word, tables):
+    for stem, marker in tables.markers.splits(word):
         if _can_take(stem, marker):
             reading = add_marker(_guess_oblique(stem, tables), marker, stem[-1] == "ं")
             break
@@ -31,6 +31,8 @@ def guess(word: str, tables: Lexicon) -> Reading:
 
 def _can_take(stem: str, marker: Reading) -> bool:
     """Whether an unlisted word is likelier this stem and marker than a word that ends alike."""
+    if stem[-1] == "्":
+        return False
     if stem[-1].isascii():
         return True
     if "short" not in marker.features:

@@ -42,11 +42,6 @@ def conjugate(verb: Reading, ending: Reading) -> Reading:
     return Reading(verb.root, verb.tag, verb.kind, "", ending.form, features, suffixes)
 
 
-def split_marker(word: str, tables: Lexicon) -> list[tuple[str, Reading]]:
-    """Each way to take a case marker off, longest marker first."""
-    return [split for split in tables.markers.splits(word) if split[0][-1] != "्"]
-
-
 def add_marker(stem: Reading, marker: Reading, plural: bool) -> Reading:
     features = stem.features | _PLURAL if plural else stem.features
     suffixes = stem.suffixes + marker.suffixes
@@ -54,7 +49,9 @@ def add_marker(stem: Reading, marker: Reading, plural: bool) -> Reading:
 
 
 def _marked(word: str, tables: Lexicon) -> Reading | None:
-    for stem, marker in split_marker(word, tables):
+    for stem, marker in tables.markers.splits(word):
+        if stem[-1] == "्":
+            continue
         if "short" in marker.features and stem[-1] not in VOWELS and len(marker.root) == 1:
             continue
         if reading := _oblique(stem, tables):
@@ -115,4 +112,4 @@ def _unmarked(word: str, tables: Lexicon) -> Reading | None:
         return None
     if word.endswith(("ां", "ीं")) or (word.endswith("्या") and noun.root[-1] in "ाे"):
         return noun._replace(case="oblique")
-    return None if "name" in noun.features else noun._replace(features=noun.features | _PLURAL)
+    return None if "name" in noun.features else noun.with_feature("pl")

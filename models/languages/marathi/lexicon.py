@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from sys import intern
 from typing import NamedTuple, TypeVar
 
 from ...text import normalise
@@ -17,6 +18,9 @@ _SHORT = {"ी": "ि", "ू": "ु"}
 _AFTER_VOWEL = {"ू": "ऊ", "ु": "उ", "ी": "ई", "े": "ई", "ो": "वो"}
 
 Value = TypeVar("Value")
+Features = frozenset[str]
+_Trie = dict[str, "_Trie"]
+_END = ""
 
 
 class Reading(NamedTuple):
@@ -34,9 +38,13 @@ class Reading(NamedTuple):
     kind: str = ""
     case: str = ""
     form: str = ""
-    features: frozenset[str] = frozenset()
+    features: Features = frozenset()
     suffixes: tuple[str, ...] = ()
     verb: "Reading | None" = None
+
+    def with_feature(self, feature: str) -> "Reading":
+        root, tag, kind, case, form, features, suffixes, verb = self
+        return Reading(root, tag, kind, case, form, features | {feature}, suffixes, verb)
 
 
 class StemRule(NamedTuple):
@@ -50,16 +58,23 @@ class Suffixes(dict[str, Value]):
 
     def __init__(self, entries: Iterable[tuple[str, Value]]) -> None:
         super().__init__(entries)
-        self._tails = {suffix[cut:] for suffix in self for cut in range(len(suffix))}
+        self._trie: _Trie = {}  # Of the keys, from their ends.
+        for suffix in self:
+            node = self._trie
+            for letter in reversed(suffix):
+                node = node.setdefault(letter, {})
+            node[_END] = {}
 
     def splits(self, word: str) -> list[tuple[str, Value]]:
         """What stands before each suffix that the word has, and its value; longest first."""
-        found: list[tuple[str, Value]] = []
-        cut = len(word) - 1
-        while cut > 0 and (tail := word[cut:]) in self._tails:
-            if tail in self:
-                found.insert(0, (word[:cut], self[tail]))
+        found = []
+        node, cut = self._trie, len(word) - 1
+        while cut > 0 and (letter := word[cut]) in node:
+            node = node[letter]
+            if _END in node:
+                found.append((word[:cut], self[word[cut:]]))
             cut -= 1
+        found.reverse()
         return found
 
 
@@ -90,11 +105,13 @@ class Lexicon:
     def _entries(self, name: str) -> Iterator[tuple[str, Reading]]:
         text = _COMMENT.sub("", (DATA / name).read_text(encoding="utf-8"))
         for heading, body in _SECTION.findall(text):
-            tag, *notes = heading.split()
+            # Interned, so that the rules' tests of these names come down to comparing addresses.
+            tag, *notes = map(intern, heading.split())
             fields = dict(note.split("=") for note in notes if "=" in note)
-            kind, case, form = (fields.get(field, "") for field in ("kind", "case", "form"))
+            kind, case, form = (intern(fields.get(field, "")) for field in ("kind", "case", "form"))
             features = frozenset(note for note in notes if "=" not in note)
-            for written, entry in zip(body.split(), normalise(body).split(), strict=True):
+            for written in body.split():
+                entry = normalise(written)  # Faster by the word, since most need no change.
                 word, _, root = entry.partition("=")
                 root = root or word.partition("/")[0]
                 if written != entry and not word.endswith("-"):
@@ -130,18 +147,20 @@ class Lexicon:
         for root, plain, past, long in read_table("irregular_verbs.tsv"):
             reading = self.verb_stems.pop(root.removesuffix("णे"))
             stems = {"ल": past.split(), "ा": (plain if long == "-" else long).split()}
+            plain_stems = plain.split()
             for ending in ("", *self.verb_endings):
-                for stem in stems.get(ending[:1]) or plain.split():
+                for stem in stems.get(ending[:1], plain_stems):
                     self.irregular_verbs.setdefault(_join(stem, ending), (reading, ending))
 
 
 def _join(stem: str, ending: str) -> str:
     """Adds an ending as it is spelt there: जाऊन, खऱ्या, तशी."""
-    if stem.endswith("र") and ending.startswith("्य"):
+    last = stem[-1]
+    if last == "र" and ending.startswith("्य"):
         return stem[:-1] + "ऱ" + ending
-    if stem.endswith("स") and ending in ("ी", "्या"):
+    if last == "स" and ending in ("ी", "्या"):
         return stem[:-1] + ("शी" if ending == "ी" else "शा")
-    if stem[-1] in "ािीुूेो" and ending[:1] in _AFTER_VOWEL:
+    if last in "ािीुूेो" and ending[:1] in _AFTER_VOWEL:
         return stem + _AFTER_VOWEL[ending[0]] + ending[1:]
     return stem + ending
 

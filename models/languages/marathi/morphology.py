@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from ...text import canonical, normalise
+from ..memo import memoised
 from .guessing import guess, read_number
 from .inflection import read_listed
 from .lexicon import Lexicon, Reading, lexicon
 
-CACHED_WORDS = 1 << 17
 LONGEST_WORD = 48
 _DEVANAGARI_LETTER = re.compile("[\u0904-\u0939]")
 _DEVANAGARI_WORD = re.compile("[\u0900-\u097f0-9.,:]+")
@@ -27,16 +26,16 @@ def content_roots(words: Sequence[str]) -> list[str]:
 
     Negations, numbers and words in other scripts are kept.
     """
-    return [kept for kept in map(_content_root, words) if kept] or [root(word) for word in words]
+    return list(filter(None, map(_content_root, words))) or list(map(root, words))
 
 
-@lru_cache(CACHED_WORDS)
+@memoised
 def _content_root(word: str) -> str:
     reading = read(word)
     return "" if "stop" in reading.features or reading.tag == "POST" else reading.root
 
 
-@lru_cache(CACHED_WORDS)
+@memoised
 def read(word: str) -> Reading:
     """The likeliest reading of one normalised word."""
     if len(word) > LONGEST_WORD or not _DEVANAGARI_LETTER.search(word):
@@ -46,31 +45,36 @@ def read(word: str) -> Reading:
     tables = lexicon()
     reading = read_listed(word, tables) or _with_clitic(word, tables) or guess(word, tables)
     if _is_direct(word, reading):
-        return reading._replace(features=reading.features | {"direct"})
+        return reading.with_feature("direct")
     return reading
 
 
 def _is_direct(word: str, reading: Reading) -> bool:
     """Whether it is a modifier in the form that goes with an unmarked noun: मोठा, त्याचे, हा."""
+    if word[-1] not in "ाीें" or word.endswith(("्या", "शा", "ाही", "ोणी", "लही")):
+        return False
     if reading.tag == "ADJ" and not reading.case:
-        inflects = reading.root.endswith("ा")
-    elif reading.tag in ("PRON", "DET") and not reading.case:
-        inflects = "det" in reading.features or "quotative" in reading.features
-    else:
-        inflects = reading.case in ("gen", "within") or reading.form == "participle"
-    return inflects and word[-1] in "ाीें" and not word.endswith(("्या", "शा", "ाही", "ोणी", "लही"))
+        return reading.root.endswith("ा")
+    if reading.tag in ("PRON", "DET") and not reading.case:
+        return "det" in reading.features or "quotative" in reading.features
+    return reading.case in ("gen", "within") or reading.form == "participle"
 
 
 def is_devanagari(word: str) -> bool:
     return _DEVANAGARI_WORD.fullmatch(canonical(word)) is not None
 
 
-def spell(root: str, typed: str) -> str:
-    """A normalised root as the dictionary spells it, or failing that as it was typed."""
+def spell(root: str, typed: str, word: str) -> str:
+    """The root of a normalised word as the dictionary spells it, or else as it was typed."""
     tables = lexicon()
-    if root in tables.words or root in tables.spellings or len(typed) > LONGEST_WORD:
+    if (
+        typed == word
+        or root in tables.words
+        or root in tables.spellings
+        or len(typed) > LONGEST_WORD
+    ):
         return tables.spellings.get(root, root)
-    if (typed.startswith(root) and "ः" not in typed) or normalise(typed) == typed:
+    if typed.startswith(root) and "ः" not in typed:
         return root
     typed = canonical(typed)
     for end in range(len(typed), 0, -1):

@@ -1,10 +1,11 @@
-"""Turns attached units into a UNL graph."""
+"""Turns attached units into a UNL graph, or into its skeleton."""
 
 from collections import Counter
 from functools import lru_cache
 
-from ..unl import Graph, Node, Relation
-from .morphology import CACHED_WORDS
+from ..memo import CACHED_WORDS
+from ..unl import Graph, Node, Relation, Skeleton, Vocabulary, word_key
+from .predications import find_predications
 from .units import VERBAL, Unit
 
 ATTRIBUTES = frozenset(
@@ -20,11 +21,7 @@ _PRONOUNS = {("तो", "fem"): "ती", ("तो", "pl"): "ते", ("मी",
 
 def to_nodes(units: list[Unit]) -> dict[Unit, Node]:
     """A node for each unit, no two of them equal."""
-    nodes = {unit: _node(unit.spelling, unit.tag, unit.kind, unit.features) for unit in units}
-    for unit in units:
-        if unit.complement:
-            word = f"{unit.complement.spelling} {unit.spelling}"
-            nodes[unit] = _node(word, unit.tag, unit.kind, unit.features)
+    nodes = {unit: _node(_headword(unit), unit.tag, unit.kind, unit.features) for unit in units}
     if len(set(nodes.values())) < len(nodes):
         _number_repeats(nodes)
     return nodes
@@ -46,6 +43,37 @@ def to_graph(nodes: dict[Unit, Node]) -> Graph:
     return Graph(tuple(sorted(relations)), tuple(sorted(lone)))
 
 
+def to_skeleton(units: list[Unit], vocabulary: Vocabulary) -> Skeleton:
+    """That of `to_graph`, without the cost of making the graph."""
+    number = vocabulary.__getitem__
+    words = {}
+    for unit in units:
+        is_plain = unit.complement is None and unit.tag != "PRON"
+        words[unit] = number(unit.token.key if is_plain else word_key(_headword(unit)))
+    relations: list[int] = []
+    negated = []
+    for unit, word in words.items():
+        if "not" in unit.features:
+            negated.append(word)
+        if unit.head in words:
+            label, head = number(unit.label), words[unit.head]
+            relations += (label, word, head) if unit.inverted else (label, head, word)
+    predications: list[int] = []
+    for parties, (agent_case, patient_case) in find_predications(words).items():
+        predications += *parties, number(agent_case), number(patient_case)
+    return Skeleton(list(words.values()), relations, negated, predications)
+
+
+def _headword(unit: Unit) -> str:
+    word = unit.token.spelling
+    if unit.complement:
+        return f"{unit.complement.token.spelling} {word}"
+    if unit.tag == "PRON":
+        mark = "fem" if "fem" in unit.features else "pl" if "pl" in unit.features else ""
+        return _PRONOUNS.get((word, mark), word)
+    return word
+
+
 def _number_repeats(nodes: dict[Unit, Node]) -> None:
     totals = Counter(nodes.values())
     seen: Counter[Node] = Counter()
@@ -57,9 +85,6 @@ def _number_repeats(nodes: dict[Unit, Node]) -> None:
 
 @lru_cache(CACHED_WORDS)
 def _node(word: str, tag: str, kind: str, features: frozenset[str]) -> Node:
-    if tag == "PRON":
-        marks = (mark for mark in ("fem", "pl") if mark in features)
-        word = _PRONOUNS.get((word, next(marks, "")), word)
     if tag in VERBAL:
         restriction = f"icl>{_VERB_CLASSES.get(kind, 'do')}"
     elif tag in _OTHER_CLASSES and not (tag == "ADV" and kind):

@@ -40,19 +40,19 @@ def chunk(units: list[Unit]) -> list[Unit]:
 def _flatten_lists(units: list[Unit]) -> None:
     """Hangs every member of a list on the first."""
     for unit in units:
-        if unit.label in ("and", "or") and unit.head and unit.head.label in ("and", "or"):
+        if unit.label in {"and", "or"} and unit.head and unit.head.label in {"and", "or"}:
             unit.head = unit.head.head
 
 
 def _joins_words(before: Unit, conjunction: Unit, after: Unit) -> bool:
-    between_words = before.tag not in ("VERB", "AUX", "CONJ") and after.tag not in ("AUX", "CONJ")
+    between_words = before.tag not in {"VERB", "AUX", "CONJ"} and after.tag not in {"AUX", "CONJ"}
     return between_words and conjunction.kind in _JOINS
 
 
 def _coordinate(unit: Unit, after: Unit, noun: Unit | None, join: str) -> bool:
     """Makes `unit` the head of a coordination, if it is the first half of one."""
     partner = None
-    if join and unit.tag in ("ADJ", "ADV", "NUM") and unit.tag == after.tag and not unit.case:
+    if join and unit.tag in {"ADJ", "ADV", "NUM"} and unit.tag == after.tag and not unit.case:
         partner = after
     elif unit.tag in NOMINAL and noun is not None:
         partner = _partner(unit, noun, listed=not join)
@@ -67,7 +67,7 @@ def _coordinate(unit: Unit, after: Unit, noun: Unit | None, join: str) -> bool:
 
 def _partner(unit: Unit, noun: Unit, *, listed: bool) -> Unit | None:
     chain = _chain(noun)
-    if unit.case not in ("", "oblique"):
+    if unit.case not in {"", "oblique"}:
         return next((other for other in chain if other.case == unit.case), None)
     if listed:
         # A comma joins nouns only in a list, or when they are of one kind.
@@ -89,7 +89,7 @@ def _modify(unit: Unit, noun: Unit | None, read: list[Unit]) -> Unit | None:
     """Attaches `unit` if it modifies what follows. Returns the noun that is now nearest."""
     if noun and noun.case and "direct" in unit.features:
         noun = _agreeing(noun, read)
-    if unit.case in ("gen", "within"):
+    if unit.case in {"gen", "within"}:
         if noun:
             unit.attach(noun, _genitive_label(unit))
         return unit
@@ -134,13 +134,13 @@ def _agreeing(noun: Unit, read: list[Unit]) -> Unit:
 def _genitive_label(unit: Unit) -> str:
     if unit.case == "within":
         return {"time": "tim", "place": "plc", "": "plc"}.get(unit.kind, "mod")
-    return "pos" if unit.kind in ("person", "body") else "mod"
+    return "pos" if unit.kind in {"person", "body"} else "mod"
 
 
 def _degree_label(unit: Unit, after: Unit) -> str:
     if unit.tag == "NUM" and "measure" in after.features and not unit.pause:
         return "qua"
-    if "degree" in unit.features and after.tag in ("ADJ", "ADV", "NUM") and not unit.pause:
+    if "degree" in unit.features and after.tag in {"ADJ", "ADV", "NUM"} and not unit.pause:
         return "man"
     return "qua" if unit.tag == after.tag == "NUM" and not unit.pause else ""
 

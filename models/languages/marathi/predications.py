@@ -1,9 +1,8 @@
 """Who does what to whom."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 
-from ..unl import Node, Predication, Predications, word_key
 from .lexicon import read_table
 from .units import NOMINAL, Unit
 
@@ -12,30 +11,38 @@ _AGENTS = frozenset({"agt", "aoj"})
 _PATIENTS = frozenset({"obj", "gol", "ben", "plc", "src", "bas"})
 
 
-def find_predications(nodes: Mapping[Unit, Node]) -> Predications:
-    agents = {u.head: u for u in nodes if u.label in _AGENTS and u.head and not u.inverted}
+def find_predications(words: Mapping[Unit, int]) -> dict[tuple[int, int, int], tuple[str, str]]:
+    """By the words of a predicate, its agent and its patient, the cases of the last two."""
+    agents, patients = {}, []
+    for unit in words:
+        if (head := unit.head) is None:
+            continue
+        if unit.label in _AGENTS and not unit.inverted:
+            agents[head] = unit
+        # What is done to someone's book is done to them.
+        link = head if unit.case == "gen" else unit
+        if link.label in _PATIENTS and link.head and unit.tag in {"NOUN", "PRON"}:
+            patients.append((unit, link.head))
     found = {}
-    for unit, predicate in _patients(nodes) if agents else ():
+    for unit, predicate in patients if agents else ():
         # A verb with no agent of its own shares that of the verb above it: उठवून पाठवले.
         agent = agents.get(predicate) or (agents.get(predicate.head) if predicate.head else None)
-        if agent and agent.tag in NOMINAL and not _is_mutual(predicate, unit):
-            words = (word_key(nodes[each].word) for each in (predicate, agent, unit))
-            found[Predication(*words)] = (agent.case, unit.case)
+        if (
+            agent
+            and agent.tag in NOMINAL
+            and predicate in words
+            and not _is_mutual(predicate, unit)
+        ):
+            found[words[predicate], words[agent], words[unit]] = agent.case, unit.case
     return found
 
 
-def _patients(nodes: Mapping[Unit, Node]) -> Iterator[tuple[Unit, Unit]]:
-    """Each with its predicate. What is done to someone's book is done to them."""
-    for unit in nodes:
-        link = unit.head if unit.case == "gen" and unit.head else unit
-        predicate = link.head if link.label in _PATIENTS else None
-        if predicate and predicate in nodes and unit.tag in ("NOUN", "PRON"):
-            yield unit, predicate
-
-
 def _is_mutual(predicate: Unit, patient: Unit) -> bool:
-    named = filter(None, (predicate, predicate.complement, patient.head))
-    return not _mutual().isdisjoint([unit.root for unit in named])
+    mutual = _mutual()
+    for unit in (predicate, predicate.complement, patient.head):
+        if unit and unit.root in mutual:
+            return True
+    return False
 
 
 @cache

@@ -1,11 +1,11 @@
 """Settles each word's part of speech from its neighbours, and folds in separate case markers."""
 
-from ...text import normalise
 from .lexicon import Reading, lexicon
 from .units import FINITE, NOMINAL, VERBAL, Unit
 
 _BEFORE_AUXILIARY = FINITE - {"imperative", "finite"} | {"imperfect", "participle", "infinitive"}
 _CLAUSE_CONJUNCTIONS = frozenset({"but", "then"})
+_NEEDS_NO_SETTLING = frozenset({"NOUN", "NUM", "DET"})
 _NOT = frozenset({"not"})
 
 
@@ -13,18 +13,18 @@ def tag(units: list[Unit]) -> list[Unit]:
     """The words of a sentence that are left once markers and particles are folded in."""
     kept: list[Unit] = []
     for position, unit in enumerate(units, 1):
-        if unit.tag == "NOUN" and unit.reading.verb is None:
+        if unit.tag in _NEEDS_NO_SETTLING and unit.token.verb is None:
             kept.append(unit)
             continue
         before = kept[-1] if kept and not kept[-1].pause else None
         after = units[position] if position < len(units) and not unit.pause else None
-        if (verb := unit.reading.verb) and _is_verb_here(unit, verb, before, after):
+        if (verb := unit.token.verb) and _is_verb_here(unit, verb, before, after):
             unit.reread(verb)
         elif unit.form and _is_noun_here(unit, before, after):
-            unit.reread(Reading(normalise(unit.typed), "NOUN"))
+            unit.reread(Reading(unit.token.word, "NOUN"))
         elif unit.form == "intent" and after is not None and after.tag == "NOUN":
             unit.form, unit.case = "gerund", "gen"  # जायची संधी
-        if unit.tag in ("NOUN", "VERB", "AUX") or _settle(unit, before, after):
+        if unit.tag in {"NOUN", "VERB", "AUX"} or _settle(unit, before, after):
             kept.append(unit)
         elif kept:
             kept[-1].pause = kept[-1].pause or unit.pause
@@ -38,7 +38,7 @@ def _is_verb_here(unit: Unit, verb: Reading, before: Unit | None, after: Unit | 
         return before is not None and before.form == "imperfect"
     if before is None:
         return after is not None and after.tag == "AUX" and verb.form in _BEFORE_AUXILIARY
-    modified = (before.case == "gen" and not before.form) or before.tag in ("DET", "NUM")
+    modified = (before.case == "gen" and not before.form) or before.tag in {"DET", "NUM"}
     return not modified and _ends_verb_phrase(unit, verb, before, after)
 
 
@@ -49,21 +49,21 @@ def _is_noun_here(unit: Unit, before: Unit | None, after: Unit | None) -> bool:
         return False
     if "custom" in unit.features and before.is_name and (after or unit.pause == ","):
         return True  # Many surnames have this shape: हेमंत मावळे.
-    return after is not None and after.tag in ("NOUN", "VERB", "ADJ", "POST")
+    return after is not None and after.tag in {"NOUN", "VERB", "ADJ", "POST"}
 
 
 def _ends_verb_phrase(unit: Unit, verb: Reading, before: Unit, after: Unit | None) -> bool:
     if after is not None and after.tag == "AUX":
         return verb.form in _BEFORE_AUXILIARY
     if after is not None and after.tag == "VERB":
-        return verb.form == "infinitive" and after.root in ("शकणे", "लागणे", "देणे")
+        return verb.form == "infinitive" and after.root in {"शकणे", "लागणे", "देणे"}
     if verb.form not in FINITE or (after is not None and after.tag != "CONJ"):
         return False
     if "future" in verb.features and unit.kind:  # जमीन is hardly ever "I shall gather".
         return False
     if verb.form == "imperative" or "custom" in verb.features:
         # A headline may end in a noun of the same shape: दरात वाढ.
-        addressed = before.tag in ("PRON", "VERB", "ADV") and not before.is_finite
+        addressed = before.tag in {"PRON", "VERB", "ADV"} and not before.is_finite
         polite = verb.form == "imperative" and "pl" in unit.features  # ठेवा
         return addressed or polite or "!" in unit.pause
     # So may a name in a list: विजय गोगले, ...
@@ -76,7 +76,7 @@ def _settle(unit: Unit, before: Unit | None, after: Unit | None) -> bool:
         return _settle_pronoun(unit, before, after)
     if unit.tag == "CONJ":
         return _settle_conjunction(unit, before, after)
-    if unit.tag in ("POST", "ADV", "ADJ"):
+    if unit.tag in {"POST", "ADV", "ADJ"}:
         return _settle_postposition(unit, before)
     if unit.tag == "PART":
         if "not" in unit.features and after is not None:
@@ -91,14 +91,14 @@ def _settle_pronoun(unit: Unit, before: Unit | None, after: Unit | None) -> bool
         if unit.case and (before.agency or "pl" in unit.features):
             _give_case(before, unit.case, unit)
             if before.kind != "place" and (before.agency < 2 or before.is_name):
-                before.kind = "person"
                 before.features |= {"name"}
+                before.reclassify("NOUN", "person")
             return False
         if not unit.case and (before.agency in (1, 3) or not (after and after.is_bare_noun)):
             before.features |= {"topic"}
             return False
     if unit.root == "तो" and before and after and before.tag == after.tag == "NUM":
-        unit.tag, unit.kind = "CONJ", "range"
+        unit.reclassify("CONJ", "range")
     return True
 
 
@@ -106,7 +106,7 @@ def _settle_conjunction(unit: Unit, before: Unit | None, after: Unit | None) -> 
     if before is None or before.tag in VERBAL:
         return True
     if unit.root == "कारण":
-        unit.tag, unit.kind = "NOUN", "thing"
+        unit.reclassify("NOUN", "thing")
     elif unit.root == "म्हणून" and not before.case:
         before.case = "as"
         return False
@@ -117,7 +117,8 @@ def _settle_conjunction(unit: Unit, before: Unit | None, after: Unit | None) -> 
 
 def _settle_postposition(unit: Unit, before: Unit | None) -> bool:
     if before is not None and (case := _case_given(unit, before)):
-        before.tag = "PRON" if before.tag == "DET" else before.tag
+        if before.tag == "DET":
+            before.reclassify("PRON", before.kind)
         _give_case(before, case, unit)
         return False
     if unit.tag == "POST":

@@ -1,7 +1,11 @@
 """A word while its sentence is being analysed."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ..memo import CACHED_WORDS
 from .lexicon import Reading
-from .morphology import spell
+from .tokens import Token, standing
 
 NOMINAL = frozenset({"NOUN", "PRON", "NUM"})
 VERBAL = frozenset({"VERB", "AUX"})
@@ -9,13 +13,14 @@ FINITE = frozenset({"finite", "perfect", "subjunctive", "imperative", "prospecti
 TAKE_AN_OBJECT = frozenset({"transitive", "giving", "speech"})
 LIGHT_VERBS = frozenset({"करणे", "होणे"})
 
+_token = lru_cache(CACHED_WORDS)(Token)
+
 
 class Unit:
     """A reading in its place, which each stage refines.
 
     Attributes:
-        index: Among the words of the text.
-        spelling: Its root as it is shown.
+        token: What it is out of context. It describes the fields that start as its own.
         pause: The punctuation after the word; hyphens and the dots of initials don't count.
         head: What it is attached to, by the relation `label`.
         inverted: The relation runs the other way, as from a participle to its noun.
@@ -24,41 +29,48 @@ class Unit:
     """
 
     __slots__ = (
+        "agency",
         "arguments",
         "case",
         "complement",
         "features",
         "form",
         "head",
-        "index",
         "inverted",
+        "is_name",
         "kind",
         "label",
         "pause",
-        "reading",
         "root",
-        "spelling",
         "tag",
-        "typed",
+        "token",
     )
 
-    def __init__(self, index: int, typed: str, reading: Reading, spelling: str) -> None:
-        self.index = index
-        self.spelling = spelling
-        self.typed = typed
+    def __init__(self, token: Token) -> None:
+        self.token = token
+        self.root = token.root
+        self.tag = token.tag
+        self.kind = token.kind
+        self.case = token.case
+        self.form = token.form
+        self.features = token.features
+        self.is_name = token.is_name
+        self.agency = token.agency
         self.pause = ""
-        self.reading = reading
-        self.root, self.tag, self.kind, self.case, self.form, self.features, _, _ = reading
         self.head: Unit | None = None
         self.label = ""
         self.inverted = False
-        self.arguments: tuple[Unit, ...] = ()
+        self.arguments: Sequence[Unit] = ()
         self.complement: Unit | None = None
 
     def reread(self, reading: Reading) -> None:
-        self.reading = reading
-        self.spelling = spell(reading.root, self.typed)
-        self.root, self.tag, self.kind, self.case, self.form, self.features, _, _ = reading
+        self.token = _token(self.token.typed, self.token.word, reading)
+        self.root, tag, kind, self.case, self.form, self.features, _, _ = reading
+        self.reclassify(tag, kind)
+
+    def reclassify(self, tag: str, kind: str) -> None:
+        self.tag, self.kind = tag, kind
+        self.is_name, self.agency = standing(tag, kind, self.features)
 
     def attach(self, head: "Unit", label: str) -> None:
         self.head = head
@@ -73,23 +85,5 @@ class Unit:
         return self.tag == "NOUN" and not self.case
 
     @property
-    def is_name(self) -> bool:
-        """Listed as a name, or not known at all, which in news comes to the same."""
-        return self.tag == "NOUN" and (
-            not self.kind
-            or "name" in self.features
-            or (self.kind == "person" and "unlisted" in self.features)
-        )
-
-    @property
     def is_finite(self) -> bool:
         return self.form in FINITE and not self.case
-
-    @property
-    def agency(self) -> int:
-        """How likely it is to be the doer, from 0 for a thing to 4 for a personal pronoun."""
-        if self.kind == "person":
-            return 4 if self.tag == "PRON" else 3
-        if self.kind == "body":
-            return 2
-        return int(self.is_name or "vehicle" in self.features)

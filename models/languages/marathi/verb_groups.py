@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from .lexicon import read_table
+from .lexicon import Features, read_table
 from .units import VERBAL, Unit
 
 TENSES = frozenset({"past", "present", "future"})
@@ -13,8 +13,8 @@ def group_verbs(units: list[Unit]) -> list[Unit]:
     """Leaves one unit for each verb group, with the form and case of the group's last word."""
     kept: list[Unit] = []
     for unit in units:
-        before = kept[-1] if kept else None
-        if unit.tag not in VERBAL or before is None or before.tag not in VERBAL or before.pause:
+        before = kept[-1] if unit.tag in VERBAL and kept else None
+        if before is None or before.tag not in VERBAL or before.pause:
             kept.append(unit)
         elif _fold(before, unit):
             before.form, before.case, before.pause = unit.form, unit.case, unit.pause
@@ -29,30 +29,37 @@ def group_verbs(units: list[Unit]) -> list[Unit]:
 
 
 def _fold(verb: Unit, helper: Unit) -> bool:
-    if helper.tag == "AUX":
-        if verb.case or verb.form == "gerund":
-            return False
-        added = _auxiliary_features(verb, helper)
-    else:
+    if helper.tag != "AUX":
         attribute = _helpers().get((f"{verb.form} {verb.case}".strip(), helper.root))
         if attribute is None:
             return False
-        added = helper.features | {attribute}
-    replaced = {"direct", *TENSES} if added & TENSES else {"direct"}
-    verb.features = verb.features - replaced | added
+        verb.features = _merged(verb.features, helper.features | {attribute})
+    elif verb.case or verb.form == "gerund":
+        return False
+    else:
+        verb.features = _with_auxiliary(verb.form, verb.features, helper.features)
     return True
 
 
-def _auxiliary_features(verb: Unit, auxiliary: Unit) -> frozenset[str]:
-    features = auxiliary.features - {"stop"}
-    if verb.form == "prospective":
-        return features - TENSES
-    if verb.form == "intent":
-        return features | {"intention"}
-    if "not" in features and "present" in features and verb.form != "participle":
+@cache
+def _with_auxiliary(form: str, features: Features, auxiliary: Features) -> Features:
+    added = auxiliary - {"stop"}
+    if form == "prospective":
+        added -= TENSES
+    elif form == "intent":
+        added |= {"intention"}
+    elif "not" in added and "present" in added and form != "participle":
         # नाही only negates: केले नाही is the simple past, and करत नाही the simple present.
-        return features - TENSES if verb.features & TENSES else features
-    return features | {_ASPECTS[verb.form]} if verb.form in _ASPECTS else features
+        added = added - TENSES if features & TENSES else added
+    elif form in _ASPECTS:
+        added |= {_ASPECTS[form]}
+    return _merged(features, added)
+
+
+@cache
+def _merged(features: Features, added: Features) -> Features:
+    replaced = {"direct", *TENSES} if added & TENSES else {"direct"}
+    return features - replaced | added
 
 
 @cache

@@ -1,15 +1,18 @@
 """Universal Networking Language: graphs of what sentences mean, and their similarity."""
 
-from .graph import Graph, Node, Predication, Predications, Relation, format_graph
-from .similarity import GraphComparison, word_key
+from .graph import Graph, Node, Relation, format_graph
+from .similarity import GraphComparison, compare_graphs
+from .skeleton import Skeleton, Vocabulary, to_skeleton, word_key
 
 __all__ = [
     "Graph",
     "GraphComparison",
     "Node",
-    "Predication",
-    "Predications",
     "Relation",
+    "Skeleton",
+    "Vocabulary",
+    "compare_graphs",
     "format_graph",
+    "to_skeleton",
     "word_key",
 ]

@@ -1,7 +1,6 @@
 """Universal Networking Language graphs, and their notation."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -38,18 +37,6 @@ class Graph:
     def nodes(self) -> tuple[Node, ...]:
         ends = [node for link in self.relations for node in (link.head, link.dependent)]
         return (*dict.fromkeys(ends), *self.lone_nodes)
-
-
-class Predication(NamedTuple):
-    """Who does what to whom, in normalised words of a graph."""
-
-    predicate: str
-    agent: str
-    patient: str
-
-
-# With the cases of the agent and the patient.
-Predications = Mapping[Predication, tuple[str, str]]
 
 
 def format_graph(graph: Graph) -> str:
