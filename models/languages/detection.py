@@ -7,6 +7,7 @@ import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -27,12 +28,17 @@ def detect_language(words: Sequence[str]) -> str:
 
 def buckets(word: str) -> list[int]:
     """Hashes of the word and of its trigrams."""
-    marked = f"^{word}$"
-    return list(map(_bucket, (marked, *_trigrams(marked))))
+    return list(map(_bucket, _runs(word)))
 
 
-def _trigrams(marked: str) -> list[str]:
-    return [marked[start : start + 3] for start in range(len(marked) - 2)]
+def _runs(word: str) -> tuple[str, ...]:
+    """The word, with its ends marked, and then its trigrams."""
+    return _cutter(len(word))(f"^{word}$")
+
+
+@memoised
+def _cutter(length: int) -> Callable[[str], tuple[str, ...]]:
+    return itemgetter(slice(None), *(slice(start, start + 3) for start in range(length)))
 
 
 def _bucket(run: str) -> int:
@@ -67,8 +73,8 @@ class _Classifier:
     def _costs_of_word(self, word: str) -> int:
         if _script(word[-1]) != self._script:
             return 0
-        marked = f"^{word}$"
-        total = sum(map(self._trigram_costs, _trigrams(marked)), self._costs_of_run(marked))
+        whole, *trigrams = _runs(word)
+        total = sum(map(self._trigram_costs, trigrams), self._costs_of_run(whole))
         return self._capped(total) if self._is_capped else total
 
     def _costs_of_run(self, run: str) -> int:
