@@ -14,6 +14,7 @@ SHIPPED = Path(__file__).with_name("marathi") / "data" / "synonyms.txt"
 # In shorter words one letter makes another word too often.
 SLIP_LENGTHS = range(6, 33)
 KEY_BITS = 32
+_HASHES = 1 << KEY_BITS - 1
 _NOT_WORDS = re.compile(r"#.*|^[^:\n]*:|\bnull\b|[,;]", re.MULTILINE)
 _SOUNDS_ALIKE = str.maketrans(
     {"ी": "ि", "ू": "ु", "ई": "इ", "ऊ": "उ", "ष": "श", "ॉ": "ा", "ॅ": "े", "ऱ": "र", "ं": None}
@@ -68,8 +69,8 @@ def _read(path: Path) -> str:
 class Index:
     """Gives a normalised word `keys`, such that words that are alike share one.
 
-    A key below `group_count` is a group of synonyms. The other stands for the word's sound, and
-    only says that it is worth asking `is_slip`.
+    A key below `group_count` is a group of synonyms. The others are hashes of blurred spellings,
+    which only say that it is worth asking `is_slip`.
     """
 
     def __init__(self, groups: Sequence[str]) -> None:
@@ -81,19 +82,17 @@ class Index:
         self.keys = memoised(self._keys)
 
     def is_slip(self, word: str, other: str) -> bool:
-        if _blurred(word).isdisjoint(_blurred(other)):
-            return False
-        # Two listed words are not slips for each other, however near.
         word, other = _first_word(word), _first_word(other)
-        return word == other or word not in self._groups or other not in self._groups
+        if word == other:
+            return True
+        # Two listed words are not slips for each other, however near.
+        listed = word in self._groups and other in self._groups
+        return not listed and not set(_blurred(word)).isdisjoint(_blurred(other))
 
     def _keys(self, word: str) -> tuple[int, ...]:
         first = _first_word(word)
-        sound = first.translate(_SOUNDS_ALIKE)
-        if len(sound) >= SLIP_LENGTHS.start - 1:  # A slip may be a letter shorter than its word.
-            sound = sound[0]
-        groups = {*self._groups.get(word, ()), *self._groups.get(first, ())}
-        return *groups, self.group_count + hash(sound) % (1 << KEY_BITS - 1)
+        keys = [self.group_count + hash(spelling) % _HASHES for spelling in _blurred(first)]
+        return tuple({*keys, *self._groups.get(word, ()), *self._groups.get(first, ())})
 
 
 def _first_word(phrase: str) -> str:
@@ -101,14 +100,12 @@ def _first_word(phrase: str) -> str:
     return phrase.partition(" ")[0]
 
 
-@memoised
-def _blurred(word: str) -> frozenset[str]:
-    """Spellings of which a word and a slip for it share one."""
-    sound = _first_word(word).translate(_SOUNDS_ALIKE)
+def _blurred(word: str) -> list[str]:
+    sound = word.translate(_SOUNDS_ALIKE)
     if len(sound) not in SLIP_LENGTHS or any(map(str.isdigit, sound)):
-        return frozenset((sound,))
+        return [sound]
     # The first letter stays, since it may be a negating prefix: सुरक्षित, असुरक्षित.
-    return frozenset([sound, *[sound[:cut] + sound[cut + 1 :] for cut in range(1, len(sound))]])
+    return [sound, *[sound[:cut] + sound[cut + 1 :] for cut in range(1, len(sound))]]
 
 
 @lru_cache(4)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Flags, Ints, lengths, ranges, run_starts
-from ..synonyms import KEY_BITS, Synonyms
+from ..synonyms import KEY_BITS, Index, Synonyms
 from .skeleton import Skeleton, Vocabulary
 
 
@@ -24,12 +24,14 @@ class Links(NamedTuple):
 class Graphs:
     """One graph of each pair, as tables. A word or relation that a graph repeats has one row.
 
+    Words, labels and cases are given by their numbers in the vocabulary, and nodes by their rows.
+
     Attributes:
-        pair: For each node, its pair; `word` has the number of its word, and `negated` its flag.
-        label: For each relation, the number of its label; `head` and `dependent` have its nodes.
-        place: For each relation, where it first stands among those of all the skeletons.
-        parties: For each predication, the nodes of its predicate, agent and patient.
-        cases: For each predication, the numbers of the agent's case and the patient's.
+        pair: With `word` and `negated`, the columns of the nodes.
+        label: With `head` and `dependent`, the columns of the relations.
+        place: Where each relation first stands among those of all the skeletons.
+        parties: Three columns of the predications: the nodes of predicate, agent and patient.
+        cases: Two more: the cases of the agent and the patient.
     """
 
     def __init__(self, skeletons: Sequence[Skeleton], vocabulary: Vocabulary) -> None:
@@ -70,8 +72,8 @@ class Matching:
         synonyms: Synonyms,
     ) -> None:
         self.first, self.second = Graphs(first, vocabulary), Graphs(second, vocabulary)
-        self._codes = self._match_words(list(vocabulary), synonyms)
-        self.words = Links(*np.divmod(self._codes, len(self.second.word) or 1))
+        self.words = self._match_words(list(vocabulary), synonyms.index())
+        self._codes = self._code(*self.words)
         found = self.through(self.first.dependent, self.second.dependent)
         heads = self.first.head[found.first], self.second.head[found.second]
         self.relations = found.where(self.are_matched(*heads))
@@ -95,30 +97,31 @@ class Matching:
     def _code(self, first: Ints, second: Ints) -> Ints:
         return first * len(self.second.word) + second
 
-    def _match_words(self, names: list[str], synonyms: Synonyms) -> Ints:
-        index = synonyms.index()
+    def _match_words(self, names: list[str], index: Index) -> Links:
+        """In the order of their codes."""
         keys = list(map(index.keys, names))
         sizes = lengths(keys)
         starts = np.cumsum(sizes) - sizes
         all_keys = np.fromiter(chain.from_iterable(keys), np.int64)
 
         def keyed(graphs: Graphs) -> tuple[Ints, Ints]:
+            """For each key of each node: the node, and the key with the node's pair above it."""
             nodes = np.repeat(np.arange(len(graphs.word)), sizes[graphs.word])
-            return nodes, all_keys[ranges(starts[graphs.word], sizes[graphs.word])]
+            own = all_keys[ranges(starts[graphs.word], sizes[graphs.word])]
+            return nodes, graphs.pair[nodes] << KEY_BITS | own
 
         (ours, our_keys), (theirs, their_keys) = keyed(self.first), keyed(self.second)
-        found = join(
-            self.first.pair[ours] << KEY_BITS | our_keys,
-            self.second.pair[theirs] << KEY_BITS | their_keys,
-        )
-        first, second = ours[found.first], theirs[found.second]
-        alike = self.are_same(first, second) | (our_keys[found.first] < index.group_count)
-        doubtful = np.flatnonzero(~alike)
-        words = self.first.word[first[doubtful]], self.second.word[second[doubtful]]
-        alike[doubtful] = list(
-            map(index.is_slip, *(map(names.__getitem__, w.tolist()) for w in words))
-        )
-        return _distinct(self._code(first[alike], second[alike]))
+        one, other = join(our_keys, their_keys)
+        codes = self._code(ours[one], theirs[other])
+        candidates = _distinct(codes)
+        links = Links(*np.divmod(candidates, len(self.second.word) or 1))
+        alike = self.are_same(*links)
+        synonymous = codes[our_keys[one] % (1 << KEY_BITS) < index.group_count]
+        alike[np.searchsorted(candidates, synonymous)] = True
+        first, second = links.where(~alike)
+        words = zip(self.first.word[first].tolist(), self.second.word[second].tolist(), strict=True)
+        alike[~alike] = [index.is_slip(names[word], names[slip]) for word, slip in words]
+        return links.where(alike)
 
 
 def join(first: Ints, second: Ints) -> Links:
