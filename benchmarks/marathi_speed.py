@@ -5,7 +5,8 @@ import csv
 import time
 from pathlib import Path
 
-from paryay.models.languages.marathi import analyse, enconvert
+from paryay.models.languages.marathi import analyse, enconvert, skeletons
+from paryay.models.languages.unl import Vocabulary
 from paryay.models.text import words
 
 
@@ -18,10 +19,10 @@ def read_sentences(data: Path) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def seconds(work, sentences: list[str]) -> float:
+def seconds(work, items: list) -> float:
     start = time.process_time()
-    for sentence in sentences:
-        work(sentence)
+    for item in items:
+        work(item)
     return time.process_time() - start
 
 
@@ -34,6 +35,9 @@ def main() -> None:
         "graph, starting with empty word caches": seconds(enconvert, sentences),
         "graph, every word seen before": seconds(enconvert, sentences),
         "graph and each word's analysis (`analyse`)": seconds(analyse, sentences),
+        "skeleton, as labelling needs it": seconds(
+            lambda batch: skeletons(batch, Vocabulary()), [sentences]
+        ),
     }
     length = sum(len(words(sentence)) for sentence in sentences) / len(sentences)
     print(f"{len(sentences):,} sentences of {length:.1f} words\n")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -26,7 +25,7 @@ LONGEST_SENTENCE = 120
 # Few enough for their units to stay in the processor's cache from one stage to the next.
 _TEXTS_AT_ONCE = 64
 _WORDS_AND_GAPS = re.compile(f"({WORD.pattern})")
-_without_spaces = memoised(partial(re.compile(rf"[\s{INVISIBLE}]+").sub, ""))
+_SPACES = re.compile(rf"[\s{INVISIBLE}]+")
 _STOPS = frozenset(".?!।॥|")
 
 _Description = tuple[str, str, str, tuple[str, ...], tuple[str, ...], bool]
@@ -92,6 +91,7 @@ def enconvert(text: str) -> Graph:
 
 
 def skeletons(texts: Sequence[str], vocabulary: Vocabulary) -> list[Skeleton]:
+    """Those of the texts' graphs, with their predications."""
     found = []
     for start in range(0, len(texts), _TEXTS_AT_ONCE):
         read = list(map(_sentences, texts[start : start + _TEXTS_AT_ONCE]))
@@ -140,7 +140,7 @@ def _punctuate(unit: Unit, gap: str) -> bool:
     if gap == "-":
         unit.features |= {"hyphen"}
     elif not _is_abbreviation(unit, gap):
-        unit.pause = _without_spaces(gap)
+        unit.pause = _SPACES.sub("", gap)
     # A stop inside a quotation doesn't end the sentence that quotes it.
     return unit.pause[-1:] in _STOPS
 

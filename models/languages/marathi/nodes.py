@@ -48,8 +48,10 @@ def to_skeleton(units: list[Unit], vocabulary: Vocabulary) -> Skeleton:
     number = vocabulary.__getitem__
     words = {}
     for unit in units:
-        is_plain = unit.complement is None and unit.tag != "PRON"
-        words[unit] = number(unit.token.key if is_plain else word_key(_headword(unit)))
+        if unit.complement is None and unit.tag != "PRON":
+            words[unit] = number(unit.token.key)
+        else:
+            words[unit] = number(word_key(_headword(unit)))
     relations: list[int] = []
     negated = []
     for unit, word in words.items():

@@ -20,7 +20,7 @@ def tag(units: list[Unit]) -> list[Unit]:
         after = units[position] if position < len(units) and not unit.pause else None
         if (verb := unit.token.verb) and _is_verb_here(unit, verb, before, after):
             unit.reread(verb)
-        elif unit.form and _is_noun_here(unit, before, after):
+        elif unit.tag == "VERB" and before is not None and _is_noun_here(unit, before, after):
             unit.reread(Reading(unit.token.word, "NOUN"))
         elif unit.form == "intent" and after is not None and after.tag == "NOUN":
             unit.form, unit.case = "gerund", "gen"  # जायची संधी
@@ -42,10 +42,9 @@ def _is_verb_here(unit: Unit, verb: Reading, before: Unit | None, after: Unit | 
     return not modified and _ends_verb_phrase(unit, verb, before, after)
 
 
-def _is_noun_here(unit: Unit, before: Unit | None, after: Unit | None) -> bool:
+def _is_noun_here(unit: Unit, before: Unit, after: Unit | None) -> bool:
     """A bare verb stem in the midst of a clause is a noun: पळ काढला."""
-    bare = unit.form == "imperative" or "custom" in unit.features
-    if not bare or unit.tag != "VERB" or before is None:
+    if unit.form != "imperative" and "custom" not in unit.features:
         return False
     if "custom" in unit.features and before.is_name and (after or unit.pause == ","):
         return True  # Many surnames have this shape: हेमंत मावळे.

@@ -10,7 +10,7 @@ _FEATURE_SETS: dict[Features, Features] = {}
 
 
 class Token:
-    """A typed word under one reading, whose fields are copied here, where they are faster to read.
+    """A typed word under one reading, whose fields it copies because slots are faster to read.
 
     Attributes:
         word: `typed`, normalised.

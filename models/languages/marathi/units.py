@@ -13,6 +13,7 @@ FINITE = frozenset({"finite", "perfect", "subjunctive", "imperative", "prospecti
 TAKE_AN_OBJECT = frozenset({"transitive", "giving", "speech"})
 LIGHT_VERBS = frozenset({"करणे", "होणे"})
 
+# The same few words are reread again and again.
 _token = lru_cache(CACHED_WORDS)(Token)
 
 
@@ -20,7 +21,7 @@ class Unit:
     """A reading in its place, which each stage refines.
 
     Attributes:
-        token: What it is out of context. It describes the fields that start as its own.
+        token: What it is out of context, from which `root`, `tag` and the like start.
         pause: The punctuation after the word; hyphens and the dots of initials don't count.
         head: What it is attached to, by the relation `label`.
         inverted: The relation runs the other way, as from a participle to its noun.
@@ -69,6 +70,7 @@ class Unit:
         self.reclassify(tag, kind)
 
     def reclassify(self, tag: str, kind: str) -> None:
+        """Also keeps `is_name` and `agency` in step."""
         self.tag, self.kind = tag, kind
         self.is_name, self.agency = standing(tag, kind, self.features)
 
