@@ -28,7 +28,7 @@ def test_the_papers_figures_on_its_own_graphs_and_roots():
     # A language with no analyser leaves the paper's roots as they are.
     measures = measure_all(prepare_sentences(PAPER_ROOTS, "hi")) | {"unl": np.array([unl])}
     verdicts = RuleJudge().judge(measures)
-    assert round(unl, 4) == 0.5833
+    assert round(unl, 4) == 0.5833  # (2 + 1.5) / 6, which the paper prints as 0.59.
     assert round(verdicts.measures["overall"][0], 4) == 0.7477
     assert verdicts.labels == ["P"]
 

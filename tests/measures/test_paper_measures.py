@@ -20,12 +20,18 @@ def measures_of(texts, language="und"):
     ("texts", "name", "value"),
     [
         (HINDI, "jaccard", 0.2),
+        # Printed as 0.7712, which takes UTF-8 bytes, a trailing newline and a substitution of 2.
         (HINDI, "edit_ratio", 0.7386),
+        # Printed as 0.523, which comes out when words are cut at vowel signs.
         (HINDI, "cosine", 0.3333),
+        # Printed as 0.4, but 4 words of 9 are shared.
         (MARATHI_ROOTS, "jaccard", 0.4444),
+        # Printed as 0.91, which is the cosine of letter counts: our char_cosine.
         (MARATHI_ROOTS, "cosine", 0.6172),
         (MARATHI_ROOTS, "char_cosine", 0.9121),
+        # Printed as 0.17, with the shared pairs listed twice; 3 of 33 are shared.
         (MARATHI_ROOTS, "word_order", 0.0909),
+        # Printed as 0.7. The paper omits the constant k, and we use Cordeiro's 3.
         (MARATHI_ROOTS, "sumo", 0.6962),
     ],
 )
