@@ -15,6 +15,9 @@ from ..errors import ParyayError, reaching
 T = TypeVar("T")
 R = TypeVar("R")
 
+# How the name of a run's hidden folder of drafts begins.
+PARTIAL = ".partial-"
+
 
 class Storage(Protocol):
     """Names are relative to `root`, with / between their parts."""
@@ -114,7 +117,8 @@ def write_whole(storage: Storage, name: str, content: bytes) -> None:
 
 @contextlib.contextmanager
 def writing_to(storage: Storage) -> Iterator[None]:
-    failure = f"can't write to {storage.root}"
+    folder, _, _ = storage.root.partition(f"/{PARTIAL}")
+    failure = f"can't write to {folder}"
     try:
         with contextlib.nullcontext() if isinstance(storage, LocalStorage) else reaching(failure):
             yield

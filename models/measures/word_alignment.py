@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
@@ -142,8 +142,13 @@ def _numbers(
     words: dict[int, list[str]] = {}
     for each, place in zip(sentence[chosen].tolist(), np.flatnonzero(chosen).tolist(), strict=True):
         words.setdefault(each, []).append(tokens[place])
-    values = {each: rules.numerals.values(found) for each, found in words.items()}
+    values = {each: _values(rules, tuple(found)) for each, found in words.items()}
     return {each >> 1: (values.get(each & ~1, []), values.get(each | 1, [])) for each in values}
+
+
+@lru_cache(1 << 14)
+def _values(rules: Grammar, words: tuple[str, ...]) -> list[Decimal]:
+    return rules.numerals.values(words)
 
 
 def _signatures(ngrams: Ngrams) -> Ints:

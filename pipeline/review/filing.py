@@ -12,7 +12,7 @@ from pathlib import Path
 from ...models.corpus.checking import Check, Checked
 from ...models.errors import ParyayError
 from ...models.io.output import SUMMARY, WRITERS, is_table_file, read_summary, to_json
-from ...models.io.storage import LocalStorage, publish, writing_to
+from ...models.io.storage import PARTIAL, LocalStorage, publish, writing_to
 from ...models.io.tables import (
     FORMAT_VERSION,
     MATCHES,
@@ -98,7 +98,7 @@ class ClassFolder:
         if "://" in path:
             raise ParyayError(f"check writes to a folder on this machine, not to {path}")
         self._storage = LocalStorage(path)
-        self._drafts = f".partial-{secrets.token_hex(6)}/"
+        self._drafts = f"{PARTIAL}{secrets.token_hex(6)}/"
         self._storage.write(f"{self._drafts}probe", b"")
         self._storage.delete(self._drafts)
         if self._earlier() and not overwrite:

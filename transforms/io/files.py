@@ -17,7 +17,7 @@ from apache_beam.utils.windowed_value import WindowedValue
 
 from ...models.errors import ParyayError
 from ...models.io.output import SUMMARY, WRITERS, format_of, is_table_file, to_json
-from ...models.io.storage import Storage, publish, writing_to
+from ...models.io.storage import PARTIAL, Storage, publish, writing_to
 from ...models.io.tables import FORMAT_VERSION, Row, Table
 from ..composite import Composite
 from .storage import open_storage
@@ -78,7 +78,7 @@ class OutputFolder:
     format: str = "avro"
     overwrite: bool = False
     keep_tables: bool = True
-    _hidden: str = field(default_factory=lambda: f".partial-{uuid.uuid4().hex[:12]}/", init=False)
+    _hidden: str = field(default_factory=lambda: f"{PARTIAL}{uuid.uuid4().hex[:12]}/", init=False)
 
     @property
     def storage(self) -> Storage:
