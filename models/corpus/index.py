@@ -12,7 +12,7 @@ days/ gets its name. To change a day is to write a new folder, and replace that 
 nothing to lock or to repair.
 
 A day of version 1 has no sounds, windows, catalogue, stories or keys of blocks, and lacks some
-columns. It is read as it is.
+columns. In version 2, windows lack their context. Both are read as they are.
 """
 
 import json
@@ -33,6 +33,7 @@ from ..arrays import Ints, Keys, Rows
 from ..errors import ParyayError
 from ..io.output import to_json
 from ..io.storage import LocalStorage, Storage, write_whole
+from ..meaning.vectors import model_id
 from ..records import Document
 from ..rejection import plain
 from .keys import (
@@ -49,7 +50,7 @@ from .keys import (
 from .stories import STORY
 from .windows import WINDOW
 
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 # `key` is the document, `name` a hash of its id, and `page` its `identity`.
 LOCATION = np.dtype(
     [
@@ -65,7 +66,8 @@ KINDS = {
     WINDOW: "windows",
     LOCATION: "locations",
 }
-_SINCE_VERSION_2 = ("arrival", "is_reference", "name", "page")
+# The version that added each column.
+_SINCE = {"arrival": 2, "is_reference": 2, "name": 2, "page": 2, "context": 3}
 _CATALOGUE, _STORIES = "catalogue.bin", "stories.bin"
 # A table is read in blocks of as many rows as fit in this. It is part of the format.
 _BLOCK_BYTES = 4096
@@ -109,6 +111,10 @@ class Day:
     @property
     def name(self) -> str:
         return f"days/{self.day}-{self.digest}.json"
+
+    @property
+    def has_meaning(self) -> bool:
+        return self.model == model_id()
 
     @property
     def size(self) -> int:
@@ -174,11 +180,9 @@ class Index:
         They have the columns of the day's version: `upgraded` adds the others.
         """
         name = _table_name(dtype, bucket)
-        if day.version == 1:
-            old = np.dtype([each for each in dtype.descr if each[0] not in _SINCE_VERSION_2])
-            return self._rows(day, name, old)
+        dtype = np.dtype([each for each in dtype.descr if _SINCE.get(each[0], 1) <= day.version])
         size = day.rows.get(name, 0) * dtype.itemsize
-        if keys is None or size <= 2 * _LONGEST_GAP:
+        if keys is None or size <= 2 * _LONGEST_GAP or day.version == 1:
             return self._rows(day, name, dtype)
         block = _BLOCK_BYTES // dtype.itemsize * dtype.itemsize
         firsts = np.frombuffer(self._read(day, name, [(size, size + 8 * -(-size // block))]), "<u8")
@@ -257,7 +261,7 @@ class Index:
 
 
 def upgraded(rows: Rows, dtype: np.dtype[np.void]) -> Rows:
-    """Zero is the right value of every column that version 1 lacks."""
+    """Zero is the right value of every column that an earlier version lacks."""
     if rows.dtype == dtype:
         return rows
     whole = np.zeros(len(rows), dtype)

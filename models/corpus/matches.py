@@ -80,6 +80,10 @@ def is_earlier(one: Member | Document, other: Member | Document) -> bool:
     return one.published < other.published
 
 
+def is_press(document: Member | Document) -> bool:
+    return bool(document.outlet or document.url)
+
+
 def for_documents(settings: Settings) -> Settings:
     """A judge's word on two short texts is no evidence in a corpus, where chance pairs abound."""
     return replace(settings, judge_as="documents") if settings.judge_as == "auto" else settings

@@ -29,11 +29,11 @@ from .search import fingerprint
 
 
 def is_stale(day: Day) -> bool:
-    return day.model != model_id()
+    return not day.has_meaning or day.version < INDEX_VERSION
 
 
 def update(index: Index) -> Iterator[Day]:
-    """Adds meaning to the days that lack it, or have another model's. Gives each when it's done."""
+    """Adds meaning to the days that lack it, or have it in an earlier form. Gives each in turn."""
     index.tidy()
     for day in filter(is_stale, index.days()):
         _rewrite(index, day, without=())

@@ -21,7 +21,7 @@ from .candidates import BLOCK_SENTENCES
 from .credit import Names, find_credit, names_of
 from .index import Location, by_file, load_texts
 from .keys import document_key, echoes, identity
-from .matches import Match, Member, is_earlier
+from .matches import Match, Member, is_earlier, is_press
 from .stock_text import is_reuse
 
 # Less boilerplate than this is no evidence of reuse, and hiding it would cut passages in two.
@@ -48,19 +48,24 @@ class Wanted(NamedTuple):
 
     def fetched(self, key: int, document: Document) -> Iterator[tuple[int, "Fetched"]]:
         """Once for each checked document that needs it, under that one's key."""
+        pairs = sum(map(len, self.blocks.values()))
         for checked, blocks in self.blocks.items():
             near = self.near if checked == key else set()
-            yield checked, Fetched(key, document, self.boilerplate, blocks, near)
+            yield checked, Fetched(key, document, self.boilerplate, blocks, near, pairs)
 
 
 class Fetched(NamedTuple):
-    """A document as one checked document's candidates need it. The rest is as in `Wanted`."""
+    """A document as one checked document's candidates need it, with its part of `Wanted`.
+
+    `pairs` counts all the candidates that it is in.
+    """
 
     key: int
     document: Document
     boilerplate: set[int]
     blocks: dict[int, set[int]]
     near: set[int]
+    pairs: int
 
 
 class Candidate(NamedTuple):
@@ -117,7 +122,7 @@ def analyse_candidates(
 ) -> list[AnalysedPair]:
     """Analyses each document once, unless its text is `known`.
 
-    A pair carries its `Member`s, and its credit if the source is one of `outlets`.
+    A pair carries what `to_matches` needs. It has a credit if the source is one of `outlets`.
     """
     texts = dict(known or {})
     new = {each.key: each.document for pair in candidates for each in pair if each.key not in texts}
@@ -139,8 +144,9 @@ def analyse_candidates(
         credit = None
         if (names := _names(sides[0], outlets)) and names != _names(sides[1], outlets):
             credit = find_credit(replace(suspect, text=two.body), names, source.url)
-        lead = Lead(other.key in checked.near, _luck(checked, other))
-        pairs.append(AnalysedPair(record, one, two, (*members, credit), lead))
+        lead = Lead(other.key in checked.near, _luck(checked, other), all(map(is_press, members)))
+        carried = *members, credit, max(checked.pairs, other.pairs)
+        pairs.append(AnalysedPair(record, one, two, carried, lead))
     return pairs
 
 
@@ -177,12 +183,12 @@ def _is_reference(fetched: Fetched) -> bool:
 
 def to_matches(outcomes: Iterable[tuple[object, Any]]) -> list[Match]:
     """Takes the outcomes of analysed candidates, each with what it carried."""
-    matches = (
-        Match(source, suspect, result, credit)
-        for result, (source, suspect, credit) in outcomes
+    return [
+        match
+        for result, (source, suspect, credit, pairs) in outcomes
         if isinstance(result, Result)
-    )
-    return list(filter(is_reuse, matches))
+        and is_reuse(match := Match(source, suspect, result, credit), pairs)
+    ]
 
 
 def is_same_page(one: Document, other: Document) -> bool:

@@ -3,6 +3,9 @@
 A *window* is two neighbouring sentences: one alone has too many chance neighbours, and three blur
 a short passage. The search is an inverted file. A window is stored in the cell of the model's
 nearest hub, and is compared with what is stored in its few nearest cells, which it *probes*.
+
+Windows on one topic are near too, but only a translation agrees sentence by sentence. So a window
+also keeps its *context*: what the sentence before it, its first and the one after say beyond it.
 """
 
 import zlib
@@ -12,13 +15,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Flags, Ints, Rows, largest, mixed, ranks, runs
+from ..arrays import Flags, Floats, Ints, Rows, largest, mixed, ranks, runs
+from ..meaning.affinity import unit
 from ..meaning.vectors import COVERED_LANGUAGES, WIDTH, Vectors, hubness, hubs, sentence_vectors
 from ..passages.pieces import is_figures
 from .keys import POSTING, Collection, joined, scripts
 
 # `key` is the cell, and `last` the second sentence. `sketch` has four bits for each number of the
-# vector. `language` tells apart the scripts of a document too.
+# vector, and `context` one, or zeros for no sentence. `language` tells apart scripts too.
 WINDOW = np.dtype(
     [
         *POSTING,
@@ -27,6 +31,7 @@ WINDOW = np.dtype(
         ("language", "<u2"),
         ("hubness", "<f2"),
         ("sketch", "u1", WIDTH // 2),
+        ("context", "<u8", (3, WIDTH // 64)),
     ]
 )
 # A window under the key of a cell that it probes. `effort` is 1 in a small search, 0 in a large.
@@ -43,7 +48,7 @@ _LEVELS = ((np.column_stack([_BYTES >> 4, _BYTES & 15]) - 7.5) * _LEVEL_STEP).as
 # A class's essays can afford so many probes that next to nothing is missed, and a look at faint
 # likenesses. In a crawl, those are the reports of one event.
 _SMALL_SEARCH, _LARGE_SEARCH = 6_000, 60_000
-_LEAST_PROBES, _MOST_PROBES = 16, 40
+_LEAST_PROBES, _MOST_PROBES = 12, 40
 # What a large search keeps of a window's own language is so close that it lies in these few cells.
 _LEAST_NEAR_PROBES = 2
 # A language with this share of the windows leaves it to the others to find its translations.
@@ -51,8 +56,10 @@ _DOMINANT = 0.9
 # A margin is a cosine less the mean of the two hubnesses. At no effort and at full effort: the
 # margin from which a pair counts, and how much more makes a candidate. Within a language, any two
 # texts on one topic are near.
-_FLOOR_ACROSS, _STEP_ACROSS = (0.01, 0.01), (0.07, 0.05)
+_FLOOR_ACROSS, _STEP_ACROSS = (0.01, 0.01), (0.1, 0.05)
 _FLOOR_WITHIN, _STEP_WITHIN = (0.15, -0.08), (0.30, 0.06)
+# Across languages, the margin gains what two contexts agree beyond chance, if it lacks no more.
+_CHANCE_AGREEMENT, _MOST_LACKING = 0.1, 0.04
 # Of one cell a probe keeps a few in its own language, and a few in others; more if they are close.
 _MOST_FAINT, _MOST_CLOSE = 6, 32
 # A crowded cell is split, so that a window meets about this many in it, however large the corpus.
@@ -81,9 +88,11 @@ def windows(collection: Collection) -> Rows:
     # A document of one sentence has it for its window.
     first = np.delete(np.arange(len(kept)), (starts + sizes - 1)[sizes > 1])
     last = first + np.repeat(sizes > 1, np.maximum(sizes - 1, 1))
-    vectors = sentence_vectors(words)
-    vectors = vectors[first] + vectors[last]
-    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    sentences = sentence_vectors(words)
+    vectors = unit(sentences[first] + sentences[last])
+    around = np.column_stack([first - 1, first, last + 1])
+    is_there = np.append(owner[kept], -1)[around] == owner[kept[first], None]
+    is_there[:, 1] = last > first
     codes = np.array([zlib.crc32(each.encode()) for each in collection.languages], np.int64)
     script = scripts([sorted(each)[len(each) // 2] for each in words])
     sketches = _packed(vectors)
@@ -95,6 +104,7 @@ def windows(collection: Collection) -> Rows:
         language=(codes[owner[kept]] + script)[first],
         hubness=hubness(vectors),
         sketch=sketches,
+        context=_signs(sentences.take(around, axis=0, mode="clip"), vectors) * is_there[..., None],
     )
 
 
@@ -165,10 +175,12 @@ def _compare(asking: Rows, stored: Rows, vectors: Vectors) -> Neighbours:
     margins = _unpacked(asking["sketch"]) @ vectors.T
     margins -= stored["hubness"].astype(np.float32) / 2
     own = asking["hubness"].astype(np.float32) / 2
-    near = np.flatnonzero(margins > own[:, None] + min(across, within))
+    near = np.flatnonzero(margins > own[:, None] + min(across - _MOST_LACKING, within))
     row, column = np.divmod(near, len(stored))
     margin = margins.ravel()[near] - own[row]
     is_translation = asking["language"][row] != stored["language"][column]
+    contexts = asking["context"][row[is_translation]], stored["context"][column[is_translation]]
+    margin[is_translation] += np.maximum(_agreement(*contexts) - _CHANCE_AGREEMENT, 0)
     strength = np.where(
         is_translation, (margin - across) / across_step, (margin - within) / within_step
     )
@@ -184,6 +196,20 @@ def _compare(asking: Rows, stored: Rows, vectors: Vectors) -> Neighbours:
     return Neighbours(
         asking.take(row[kept]), stored.take(column[kept]), strength[kept], is_translation[kept]
     )
+
+
+def _signs(sentences: Vectors, vectors: Vectors) -> Rows:
+    """Of what is left of each window's three sentences without the window's own direction."""
+    along = np.einsum("ijk,ik->ij", sentences, vectors)
+    return np.packbits(sentences > along[..., None] * vectors[:, None], axis=2).view("<u8")
+
+
+def _agreement(contexts: Rows, others: Rows) -> Floats:
+    """From -1 to 1. A passage may begin or end with the window, so only the better side counts."""
+    alike = 1 - np.bitwise_count(contexts ^ others).sum(axis=2) / (WIDTH / 2)
+    before, first, after = (alike * (contexts[..., 0] > 0) * (others[..., 0] > 0)).T
+    agreement: Floats = (first + np.maximum(before, after)) / 2
+    return agreement
 
 
 def _parts(asking: Rows, stored: Rows) -> Iterator[tuple[Rows, Rows]]:

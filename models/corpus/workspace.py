@@ -95,8 +95,7 @@ class Workspace:
     def count(self) -> tuple[int, int]:
         """The earlier documents, and those of them that can be found by their wording alone."""
         counts = self.index.counts(self.earlier)
-        is_stale = [day.model != model_id() for day in self.earlier]
-        return sum(counts), int(np.dot(counts, is_stale))
+        return sum(counts), int(np.dot(counts, [not day.has_meaning for day in self.earlier]))
 
     def arrivals(self, keys: Sequence[int]) -> Ints:
         """For each document: `NEW`, `HELD`, or the place from 1 of the run that is repeated."""
@@ -210,7 +209,7 @@ class Workspace:
                 sizes[many[(earliest[many] > first_end) | (earliest[many] >= UNDATED)]] = most_rows
             return upgraded(held.take(ranges(starts, sizes)), dtype)
 
-        lookups = (x for x in self._lookups(wanted) if dtype != WINDOW or x.day.model == model_id())
+        lookups = (x for x in self._lookups(wanted) if dtype != WINDOW or x.day.has_meaning)
         return self.index.storage.map(find, lookups)
 
 

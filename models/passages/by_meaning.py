@@ -37,7 +37,8 @@ _WEAKEST_END = 0.5
 # The margin of a chain is its share without the best link, less parts of its rivals' share and of
 # the usual share of any two sentences, and less the more it could owe to luck.
 _RIVAL_WEIGHT, _USUAL_WEIGHT, _LUCK = 0.47, 0.7, 0.28
-LEAST_MARGIN = 0.076
+_LEAST_MARGIN = 0.076
+_LINKS_BY_LUCK = 5
 # About five sentences. A longer chain of weak links may be two essays with one outline.
 _MOST_MASS = 45
 # Two facts in a row may be the event's, and not the source's.
@@ -46,6 +47,20 @@ _MORE_FOR_TWO_LINKS = 0.08
 _SURE_SIMILARITY, _LEAST_SHARE_ALONE = 0.4, 0.28
 # The cosine of two whole texts.
 _ONE_TOPIC = 0.4
+
+
+class Bar(NamedTuple):
+    """The margin that a chain needs: more by a search's `luck`, which a long chain may outgrow.
+
+    Separate reports of one event have a few facts in one order, but seldom many.
+    """
+
+    luck: float = 0
+    is_outgrown: bool = False
+
+    def margin(self, links: int) -> float:
+        beyond = max(links / _LINKS_BY_LUCK, 1) if self.is_outgrown else 1
+        return _LEAST_MARGIN + self.luck / beyond
 
 
 class ChainLink(NamedTuple):
@@ -76,7 +91,7 @@ def sentences_of(text: Text, own: Embedder | None) -> Sentences:
 
 
 def find_by_meaning(
-    source: Text, suspect: Text, copied: Container[int], own: Embedder | None, least: float
+    source: Text, suspect: Text, copied: Container[int], own: Embedder | None, bar: Bar
 ) -> list[list[Piece]]:
     """The pieces of each passage. The suspect's `copied` sentences vouch for no others."""
     sources, suspects = sentences_of(source, own), sentences_of(suspect, own)
@@ -92,9 +107,9 @@ def find_by_meaning(
                     if piece.suspect.first not in copied
                     and not is_figures(suspect.sentence_words[piece.suspect.first])
                 ]
-                if (margin := _margin(counted, links[part], block)) >= least:
+                if (margin := _margin(counted, links[part], block)) >= bar.margin(len(counted)):
                     # A half at the least margin, and 1 for a close translation.
-                    score = float(np.interp(margin, (LEAST_MARGIN, 0.3), (0.5, 1)))
+                    score = float(np.interp(margin, (_LEAST_MARGIN, 0.3), (0.5, 1)))
                     found.append([piece._replace(similarity=score) for piece in pieces[part]])
     return sorted(found, key=lambda pieces: (-len(pieces), -pieces[0].similarity))
 

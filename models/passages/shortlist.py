@@ -11,8 +11,8 @@ from ..text.analysis import Text
 from ..text.repair import Repaired
 from ..text.spans import visible_length
 from .by_meaning import (
-    LEAST_MARGIN,
     MOST_SENTENCE_PAIRS,
+    Bar,
     find_by_meaning,
     without_topical_links,
 )
@@ -30,10 +30,12 @@ class Lead(NamedTuple):
     Attributes:
         by_meaning: Closeness in meaning did, and not only shared wording or sounds.
         luck: How much more margin it needs, since some honest pair among many comes close.
+        is_press: Both are an outlet's, and so not written to one outline, as a class's essays are.
     """
 
     by_meaning: bool
     luck: float
+    is_press: bool
 
 
 class Sentence(NamedTuple):
@@ -121,8 +123,8 @@ def shortlist(
         }
         # Where wording was a false lead, a likeness that the search passed over is the event's.
         if not lead or lead.by_meaning or groups or by_sound or is_foreign:
-            least = LEAST_MARGIN + (lead.luck if lead else 0)
-            by_meaning = find_by_meaning(source, suspect, copied, settings.vectors, least)
+            bar = Bar(lead.luck, is_foreign and lead.is_press) if lead else Bar()
+            by_meaning = find_by_meaning(source, suspect, copied, settings.vectors, bar)
     hopeful = {member.number for group in groups for member in group}
     # A fragment gives way to a good link, and is needed again if the judge finds the link poor.
     pieces = [each for at, each in enumerate(found) if at in hopeful or each.role == "fragment"]

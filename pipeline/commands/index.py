@@ -44,7 +44,7 @@ def _print_days(index: Index) -> None:
     days = sorted(index.days(), key=lambda day: day.day)
     print("day         documents  found by")
     for day, count in zip(days, index.counts(days), strict=True):
-        print(f"{day.day} {count:>10,}  wording{'' if upkeep.is_stale(day) else ' and meaning'}")
+        print(f"{day.day} {count:>10,}  wording{' and meaning' if day.has_meaning else ''}")
 
 
 def _print_documents(index: Index) -> None:

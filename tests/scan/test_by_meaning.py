@@ -11,8 +11,10 @@ from paryay.models import Document, Settings, check_documents
 from paryay.models.corpus import upkeep, windows
 from paryay.models.corpus.checking import check_document
 from paryay.models.corpus.index import Index
-from paryay.models.corpus.keys import table
+from paryay.models.corpus.keys import Collection, table
 from paryay.models.meaning.vectors import WIDTH
+from paryay.models.passages.by_meaning import Bar
+from paryay.models.text.analysis import analyse_documents
 
 from .test_index import Killed, Mortal, contents
 
@@ -115,14 +117,16 @@ def test_an_update_of_version_1_survives_a_kill_at_any_change(tmp_path):
         assert sources_of(rewrite, index) == ["original"]
         list(upkeep.update(index))
         (day,) = index.days()
-        assert (day.version, upkeep.is_stale(day)) == (2, False)
+        assert (day.version, upkeep.is_stale(day)) == (3, False)
         assert not (folder / "runs" / day.former[0]).exists()
 
 
-def test_an_index_of_version_2_still_opens_and_another_models_days_are_updated(tmp_path):
-    folder = shutil.copytree(FIXTURES / "index-2", tmp_path / "index")
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_stored_index_opens_and_another_models_days_are_updated(tmp_path, version):
+    folder = shutil.copytree(FIXTURES / f"index-{version}", tmp_path / "index")
     index = Index(folder)
-    assert sources_of(HINDI, index) == sources_of(TYPED, index) == ["original"]
+    assert [sources_of(each, index) for each in (HINDI, TYPED, ENGLISH)] == [["original"]] * 3
+    assert upkeep.is_stale(*index.days()) is (version == 2)
     (path,) = (folder / "days").iterdir()
     path.write_text(json.dumps(json.loads(path.read_text()) | {"model": "another"}))
     assert sources_of(ENGLISH, index) == []
@@ -130,6 +134,24 @@ def test_an_index_of_version_2_still_opens_and_another_models_days_are_updated(t
     assert sources_of(ENGLISH, index) == ["original"]
     before = contents(folder)
     assert (list(upkeep.update(index)), contents(folder)) == ([], before)
+
+
+def test_only_a_translation_agrees_in_its_context():
+    def context(text):
+        documents = [Document(text)]
+        return windows.windows(Collection(documents, analyse_documents(documents), [1]))["context"]
+
+    sentences = ENGLISH.split(". ")
+    backwards = context(". ".join(sentences[::-1]))[::-1]
+    assert (windows._agreement(context(HINDI), context(ENGLISH)) > 0.2).all()
+    assert (windows._agreement(context(HINDI), backwards) < 0).all()
+    assert windows._agreement(context(sentences[0]), context(sentences[0])) == 0
+
+
+def test_a_long_chain_outgrows_the_luck_of_a_search_only_where_it_may():
+    alone, press, essays = Bar(), Bar(0.06, is_outgrown=True), Bar(0.06)
+    assert press.margin(3) == essays.margin(3) == essays.margin(15)
+    assert alone.margin(15) < press.margin(15) < press.margin(8) < press.margin(3)
 
 
 def test_a_crowded_cell_costs_linear_work_and_keeps_near_pairs_together(monkeypatch):

@@ -207,7 +207,7 @@ def test_damage_is_an_error_and_not_an_empty_answer(check, index, texts, pattern
 
 
 def test_a_later_version_is_refused(check, scan, index):
-    (index / "index.json").write_text('{"index_version": 3}')
+    (index / "index.json").write_text('{"index_version": 4}')
     assert "later version" in check("राम", index)[2]
     assert "later version" in scan([], "--index", index).err
 

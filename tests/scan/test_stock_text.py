@@ -37,6 +37,19 @@ def test_an_outlet_may_repeat_a_sentence_or_two():
     assert is_reuse(match(NOTE, outlets=("one", "another")))
 
 
+def test_an_outlets_page_that_is_like_several_others_must_be_a_near_copy():
+    reworded = match(NOTE * 6, outlets=("one", "one"), share=0.9, score=0.7)
+    assert is_reuse(reworded, pairs=2)
+    assert not is_reuse(reworded, pairs=3)
+    assert is_reuse(match(NOTE * 6, outlets=("one", "one"), score=0.9), pairs=3)
+    assert is_reuse(match(NOTE, outlets=("one", "one"), share=0.9, score=0.9), pairs=3)
+    assert is_reuse(match(NOTE * 6, outlets=("one", "another"), score=0.7), pairs=3)
+
+
+def test_a_short_copy_that_breaks_off_is_no_teaser():
+    assert is_reuse(match(f"{NOTE} {HEADLINE}", outlets=("one", "another")))
+
+
 def test_a_headline_alone_is_a_teaser():
     assert not is_reuse(match(HEADLINE, f"{HEADLINE}\n\n{NOTE}", outlets=("one", "another")))
     assert is_reuse(match(HEADLINE, outlets=("one", "another"), share=0.5))
