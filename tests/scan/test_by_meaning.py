@@ -138,7 +138,7 @@ def test_a_stored_index_opens_and_another_models_days_are_updated(tmp_path, vers
 
 def test_only_a_translation_agrees_in_its_context():
     def context(text):
-        documents = [Document(text)]
+        documents = [Document("", text)]
         return windows.windows(Collection(documents, analyse_documents(documents), [1]))["context"]
 
     sentences = ENGLISH.split(". ")
