@@ -6,15 +6,14 @@ Beside it are datasketch's MinHash and LSH, in one process, over documents and o
 import argparse
 import gzip
 import json
-import resource
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from statistics import median
 
 from datasketch import MinHash, MinHashLSH
-from processes import run
+from processes import PARYAY, Command, Usage, run
 
 from paryay.models.io.output import read_table
 from paryay.models.io.tables import MATCHES
@@ -23,7 +22,6 @@ from paryay.models.text import sentences, words
 Links = set[frozenset[str]]
 Shingles = Callable[[str], Iterable[list[str]]]
 
-SCAN = (sys.executable, "-m", "paryay.pipeline", "scan")
 # Shorter sentences are mostly date lines, which would link each day's articles all to all.
 LEAST_SENTENCE = 50
 
@@ -31,6 +29,7 @@ LEAST_SENTENCE = 50
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    add_scan_arguments(parser)
     parser.add_argument("--no-datasketch", action="store_true", help="it takes minutes")
     arguments = parser.parse_args()
     planted = (arguments.data / "planted/corpus.jsonl").read_bytes().splitlines()
@@ -38,23 +37,23 @@ def main() -> None:
     news = [line for file in files for line in gzip.decompress(file.read_bytes()).splitlines()]
     truth = planted_links(arguments.data, planted)
 
-    print(
-        "| tool | articles | seconds | CPU seconds | a second | MB | copied | paraphrased | all |"
-    )
-    print("| --- |" + " ---: |" * 8)
-    for lines in (
-        planted + news[: (len(news) + len(planted)) // 10 - len(planted)],
-        planted + news,
-    ):
-        started = cpu_seconds()
-        links, seconds, peak = scan(lines)
-        show("paryay scan", len(lines), seconds, cpu_seconds() - started, peak, links, truth)
+    print("| tool | articles | seconds | peak MB | copied | paraphrased | all |")
+    print("| --- |" + " ---: |" * 6)
+    whole = planted + news
+    for lines in (whole[: len(whole) // 10], whole):
+        for name, (links, usage) in scans(lines, arguments).items():
+            show(name, len(lines), usage, links, truth)
     if not arguments.no_datasketch:
         for name, shingles in (("documents", five_word_runs), ("sentences", sentence_words)):
-            started, cpu = time.perf_counter(), time.process_time()
-            links = minhash(planted + news, shingles)
-            spent = time.perf_counter() - started, time.process_time() - cpu
-            show(f"datasketch, {name}", len(planted + news), *spent, None, links, truth)
+            started = time.perf_counter()
+            links = minhash(whole, shingles)
+            usage = Usage(time.perf_counter() - started, 0)
+            show(f"datasketch, {name}", len(whole), usage, links, truth)
+
+
+def add_scan_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--release", type=Path, help="the paryay command of another version")
+    parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
 
 
 def planted_links(data: Path, planted: list[bytes]) -> dict[str, Links]:
@@ -67,15 +66,29 @@ def planted_links(data: Path, planted: list[bytes]) -> dict[str, Links]:
     return links
 
 
-def scan(lines: list[bytes], program: Sequence[str] = SCAN) -> tuple[Links, float, int]:
+def scans(lines: list[bytes], arguments: argparse.Namespace) -> dict[str, tuple[Links, Usage]]:
+    """With meaning, without, and by the release, taking turns."""
+    commands = {
+        "`scan`": [*PARYAY, "scan"],
+        "`--wording-only`": [*PARYAY, "scan", "--wording-only"],
+    }
+    if arguments.release:
+        commands["release"] = [arguments.release, "scan"]
+    rounds = [[scan(lines, each) for each in commands.values()] for _ in range(arguments.repeats)]
+    found = {}
+    for name, own in zip(commands, zip(*rounds, strict=True), strict=True):
+        links, seconds, peaks = zip(*own, strict=True)
+        found[name] = links[0], Usage(median(seconds), max(peaks))
+    return found
+
+
+def scan(lines: list[bytes], command: Command) -> tuple[Links, float, int]:
     with tempfile.TemporaryDirectory() as folder:
         corpus, output = Path(folder, "corpus.jsonl"), Path(folder, "out")
         corpus.write_bytes(b"\n".join(lines))
-        command = [*program, corpus, "--output", output]
-        usage = run([*command, "--workers", 2], watch_memory=True)
+        usage = run([*command, corpus, "--output", output, "--workers", 2], watch_memory=True)
         rows = read_table(output, MATCHES)
-        links = {frozenset((row["source_id"], row["suspect_id"])) for row in rows}
-    return links, usage.seconds, usage.peak_bytes
+        return {frozenset((row["source_id"], row["suspect_id"])) for row in rows}, *usage
 
 
 def minhash(lines: list[bytes], shingles: Shingles) -> Links:
@@ -102,24 +115,11 @@ def sentence_words(text: str) -> Iterator[list[str]]:
     )
 
 
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def show(
-    tool: str,
-    count: int,
-    seconds: float,
-    cpu: float,
-    peak: int | None,
-    links: Links,
-    truth: dict[str, Links],
-) -> None:
-    memory = f"{peak / 2**20:,.0f}" if peak else ""
+def show(tool: str, count: int, usage: Usage, links: Links, truth: dict[str, Links]) -> None:
+    memory = f"{usage.peak_bytes / 2**20:,.0f}" if usage.peak_bytes else ""
     recall = " | ".join(f"{len(links & known)} of {len(known)}" for known in truth.values())
-    times = f"{seconds:.1f} | {cpu:.1f} | {count / seconds:.0f}"
-    print(f"| {tool} | {count:,} | {times} | {memory} | {recall} | {len(links):,} |", flush=True)
+    cells = tool, f"{count:,}", f"{usage.seconds:.1f}", memory, recall, f"{len(links):,}"
+    print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

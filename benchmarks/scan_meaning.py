@@ -14,7 +14,7 @@ from itertools import cycle, permutations
 from pathlib import Path
 from typing import Any
 
-from scan import SCAN, Links, cpu_seconds, scan
+from scan import Links, add_scan_arguments, scans
 
 from paryay.models.text import sentences
 
@@ -33,23 +33,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--sentences", choices=["ntrex", "flores"], default="ntrex")
-    parser.add_argument("--baseline", metavar="PARYAY", help="(default: ours, with --wording-only)")
+    add_scan_arguments(parser)
     arguments = parser.parse_args()
     articles = news(arguments.data)
     passages = (ntrex if arguments.sentences == "ntrex" else flores)(arguments.data)
     planted = plant(articles, passages)
     lines = [json.dumps(each).encode() for each in articles]
     indian = {each["id"] for each in articles if each["language"] == "ml"}
-    baseline = [arguments.baseline, "scan"] if arguments.baseline else [*SCAN, "--wording-only"]
 
-    print("| scan | CPU seconds | peak MB | planted pairs linked | false links | all links |")
+    print("| scan | seconds | peak MB | planted pairs linked | false links | all links |")
     print("| --- |" + " ---: |" * 5)
-    for name, command in {"with meaning": SCAN, "baseline": baseline}.items():
-        started = cpu_seconds()
-        links, _, peak = scan(lines, command)
+    for name, (links, (seconds, peak)) in scans(lines, arguments).items():
         false = [each for each in links - planted if len(each & indian) == 1]
         print(
-            f"| {name} | {cpu_seconds() - started:.0f} | {peak / 2**20:,.0f}",
+            f"| {name} | {seconds:.1f} | {peak / 2**20:,.0f}",
             f"| {len(links & planted)} of {len(planted)} | {len(false)} | {len(links):,} |",
             flush=True,
         )

@@ -1,22 +1,23 @@
-"""Speed and memory of `paryay label` as a whole process, beside a plain baseline."""
+"""Speed and memory of `paryay label` as a whole process, beside a baseline and a release."""
 
 import argparse
 import json
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 from baseline import measures
-from processes import Usage, run
+from processes import PARYAY, Command, median_seconds, run
 
 from paryay.models.io.readers import find_files, read_documents, read_pairs
 from paryay.models.records import Document, Pair
 from paryay.models.text import sentences, words
 
 LEAST_WORDS = 3
+MARATHI_PAIRS = 20_000
 
 
 def news_sentences(folder: Path) -> list[str]:
@@ -50,67 +51,78 @@ def write_pairs(path: Path, pairs: Iterable[tuple[str, str]]) -> int:
     return count
 
 
-def label_command(pairs: Path, *flags: object) -> list[object]:
+def label_command(
+    pairs: Path, *flags: object, program: Command = PARYAY, workers: int = 2
+) -> Command:
     output = ["--output", pairs.with_name("out"), "--overwrite"]
-    return [sys.executable, "-m", "paryay.pipeline", "label", pairs, *output, *flags]
+    return [*program, "label", pairs, *output, "--workers", workers, *flags]
 
 
-def baseline_command(pairs: Path, training: list[Pair]) -> list[object]:
+def baseline_command(pairs: Path, training: list[Pair]) -> Command:
     patterns: dict[str, list[list[float]]] = {}
     for pair in training:
         patterns.setdefault(str(pair.label), []).append(measures(pair.source, pair.suspect))
     np.savez(path := pairs.with_name("patterns.npz"), **patterns)
-    script = Path(__file__).with_name("baseline.py")
-    return [sys.executable, script, pairs, path, pairs.with_name("baseline.avro")]
+    return [*script("baseline.py"), pairs, path, pairs.with_name("baseline.avro")]
 
 
-def compare_speeds(name: str, texts: list[str], training: Path, pairs: Path, repeats: int) -> None:
-    count = write_pairs(pairs, neighbours(texts))
+def script(name: str) -> Command:
+    return [sys.executable, Path(__file__).with_name(name)]
+
+
+def compare_speeds(title: str, count: int, commands: Mapping[str, Command], repeats: int) -> None:
+    seconds = median_seconds(list(commands.values()), repeats)
+    print(f"\n| {count:,} {title} pairs | seconds | pairs a second | times the first |")
+    print("| --- | ---: | ---: | ---: |")
+    for name, taken in zip(commands, seconds, strict=True):
+        print(f"| {name} | {taken:.1f} | {count / taken:,.0f} | {seconds[0] / taken:.2f} |")
+    sys.stdout.flush()
+
+
+def malayalam(data: Path, pairs: Path, release: Path | None, repeats: int) -> None:
+    count = write_pairs(pairs, neighbours(news_sentences(data / "news/malayalam")))
     commands = {
-        "baseline": baseline_command(pairs, labelled_pairs(training)),
-        "`--method paper`": label_command(pairs, "--method", "paper", "--workers", 2),
-        "default": label_command(pairs, "--workers", 2),
-        "default, one worker": label_command(pairs, "--workers", 1),
+        "baseline": baseline_command(pairs, labelled_pairs(data / "dpil/ml-task2.xml")),
+        "default": label_command(pairs),
+        "`--method paper`": label_command(pairs, "--method", "paper"),
+        "reading and writing alone": [*script("read_and_write.py"), pairs, pairs.parent],
     }
-    rounds = [[run(command).seconds for command in commands.values()] for _ in range(repeats)]
-    seconds = np.median(rounds, axis=0)
-    print(f"\n| {name}, {count:,} pairs | seconds | pairs a second | times the baseline |")
-    print("| --- | --- | --- | --- |")
-    for method, taken in zip(commands, seconds, strict=True):
-        print(f"| {method} | {taken:.2f} | {count / taken:,.0f} | {seconds[0] / taken:.2f} |")
-    print(f"\nTwo workers are {seconds[3] / seconds[2]:.2f} times as fast as one.", flush=True)
+    if release:
+        commands["release, default"] = label_command(pairs, program=[release])
+        commands["release, paper"] = label_command(pairs, "--method", "paper", program=[release])
+    compare_speeds("Malayalam", count, commands, repeats)
+
+
+def marathi(data: Path, pairs: Path, release: Path | None, repeats: int) -> None:
+    texts = news_sentences(data / "news/marathi")
+    for pair in labelled_pairs(data / "mahaparaphrase/train.csv"):
+        texts += pair.source, pair.suspect
+    count = write_pairs(pairs, many_neighbours(list(dict.fromkeys(texts)), MARATHI_PAIRS))
+    commands = {"release": label_command(pairs, program=[release])} if release else {}
+    compare_speeds("Marathi", count, commands | {"default": label_command(pairs)}, repeats)
 
 
 def compare_sizes(texts: list[str], pairs: Path) -> None:
-    print("\n| pairs | seconds | peak memory, MB |\n| --- | --- | --- |")
-    usages: list[Usage] = []
-    for count in (100_000, 1_000_000):
+    print("\n| pairs | workers | seconds | peak MB |\n| ---: | ---: | ---: | ---: |")
+    for count, workers in ((100_000, 2), (1_000_000, 2), (1_000_000, 1)):
         write_pairs(pairs, many_neighbours(texts, count))
-        usages.append(usage := run(label_command(pairs, "--workers", 2), watch_memory=True))
-        print(f"| {count:,} | {usage.seconds:.1f} | {usage.peak_bytes / 1e6:,.0f} |", flush=True)
-    print(f"\nTen times the pairs take {usages[1].seconds / usages[0].seconds:.1f} times as long.")
+        seconds, peak = run(label_command(pairs, workers=workers), watch_memory=True)
+        print(f"| {count:,} | {workers} | {seconds:.1f} | {peak / 2**20:,.0f} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--release", type=Path, help="the paryay command of another version")
     parser.add_argument("--repeats", type=int, default=3, help="the median is reported")
     parser.add_argument("--quick", action="store_true", help="leave out the million pairs")
     arguments = parser.parse_args()
-    data = arguments.data
-    malayalam = news_sentences(data / "news/malayalam")
-    marathi_training = data / "mahaparaphrase/train.csv"
-    marathi = news_sentences(data / "news/marathi")
-    marathi += (text for p in labelled_pairs(marathi_training) for text in (p.source, p.suspect))
     with tempfile.TemporaryDirectory() as folder:
         pairs = Path(folder, "pairs.jsonl")
-        for name, texts, training in (
-            ("Malayalam", malayalam, data / "dpil/ml-task2.xml"),
-            ("Marathi", list(dict.fromkeys(marathi)), marathi_training),
-        ):
-            compare_speeds(name, texts, training, pairs, arguments.repeats)
+        for measure in (malayalam, marathi):
+            measure(arguments.data, pairs, arguments.release, arguments.repeats)
         if not arguments.quick:
-            compare_sizes(malayalam, pairs)
+            compare_sizes(news_sentences(arguments.data / "news/malayalam"), pairs)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ PATIENCE_SECONDS = 900
 
 
 class Stream:
-    """A running watcher. Each pair's id starts with the time at which its file was put in."""
+    """A running watcher. Each pair's id starts with the time at which its file was begun."""
 
     def __init__(self, folder: Path, texts: list[str]) -> None:
         self.inbox, self.output = folder / "inbox", folder / "results"
@@ -40,7 +40,9 @@ class Stream:
             f'{{"id": "{now:.3f}/{number}", "source": {source}, "suspect": {suspect}}}\n'
             for number, (source, suspect) in enumerate(islice(self.pairs, count))
         )
-        (self.inbox / f"{now:.6f}.jsonl").write_text("".join(lines), encoding="utf-8")
+        draft = self.inbox.with_name("draft")
+        draft.write_text("".join(lines), encoding="utf-8")
+        draft.rename(self.inbox / f"{now:.6f}.jsonl")
         self.sent += count
 
     def look(self) -> None:
@@ -92,7 +94,6 @@ def warm_stream(texts: list[str]) -> Iterator[Stream]:
 
 
 def sustained_rate(stream: Stream, backlog: int) -> float:
-    """Counts the wait for the first file to settle, too."""
     started = time.monotonic()
     for _ in range(backlog // BACKLOG_FILE_PAIRS):
         stream.send(BACKLOG_FILE_PAIRS)

@@ -1,7 +1,7 @@
-"""Caches, chiefly for functions that are fast only when they get many words at once."""
+"""Caches for work that is done once a word, or once a text."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -10,6 +10,9 @@ from .arrays import Ints, Keys, Rows
 from .compiling import compiled
 from .letters import Letters
 
+CACHED_WORDS = 1 << 17
+
+_Key = TypeVar("_Key", bound=Hashable)
 _Value = TypeVar("_Value")
 
 
@@ -23,6 +26,24 @@ class lazy(Generic[_Value]):  # noqa: N801
     def __get__(self, owner: object, _: type | None = None) -> _Value:
         value = owner.__dict__[self._compute.__name__] = self._compute(owner)
         return value
+
+
+class _Memo(dict[_Key, _Value]):
+    __slots__ = ("_compute",)
+
+    def __init__(self, compute: Callable[[_Key], _Value]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: _Key) -> _Value:
+        if len(self) >= CACHED_WORDS:
+            self.clear()
+        value = self[key] = self._compute(key)
+        return value
+
+
+def memoised(compute: Callable[[_Key], _Value]) -> Callable[[_Key], _Value]:
+    """As `lru_cache`, but it starts afresh when full, so a hit is a dict's look-up and no more."""
+    return _Memo(compute).__getitem__
 
 
 class WordCache(Generic[_Value]):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
+from ..caching import memoised
 from ..errors import ParyayError
 from ..text import normalise
-from .memo import memoised
 
 SHIPPED = Path(__file__).with_name("marathi") / "data" / "synonyms.txt"
 # In shorter words one letter makes another word too often.

@@ -104,6 +104,6 @@ def _check_font(chunks: list[str]) -> list[str]:
     return []
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 16)
 def _is_legacy_spelling(chunk: str) -> bool:
     return bool(_LEGACY_SPELLING.search(chunk)) and not _NOT_PROSE.search(chunk)

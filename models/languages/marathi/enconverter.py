@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
 
+from ...caching import memoised
 from ...text.characters import INVISIBLE
 from ...text.tokenising import WORD
-from ..memo import memoised
 from ..unl import Graph, Node, Skeleton, Vocabulary
 from .clauses import attach_clauses
 from .morphology import spell

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from ...caching import memoised
 from ...text import canonical, normalise
-from ..memo import memoised
 from .guessing import guess, read_number
 from .inflection import read_listed
 from .lexicon import Lexicon, Reading, lexicon

@@ -1,7 +1,7 @@
 """All that can be known of a word out of context, worked out once for each way it is typed."""
 
+from ...caching import memoised
 from ...text import normalise
-from ..memo import memoised
 from ..unl import word_key
 from .lexicon import Features, Reading
 from .morphology import read, spell

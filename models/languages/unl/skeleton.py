@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from ...caching import memoised
 from ...text import normalise
-from ..memo import memoised
 from .graph import Graph
 
 word_key = memoised(normalise)

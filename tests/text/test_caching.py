@@ -1,9 +1,9 @@
-from paryay.models.languages import memo
+from paryay.models import caching
 
 
 def test_a_value_is_computed_once_until_the_memo_is_full(monkeypatch):
-    monkeypatch.setattr(memo, "CACHED_WORDS", 2)
+    monkeypatch.setattr(caching, "CACHED_WORDS", 2)
     asked = []
-    upper = memo.memoised(lambda word: asked.append(word) or word.upper())
+    upper = caching.memoised(lambda word: asked.append(word) or word.upper())
     assert "".join(map(upper, "ababca")) == "ABABCA"
     assert asked == list("abca")
